@@ -1,0 +1,1 @@
+//! A class: from a download to saved results, and what the instructor decides about them.

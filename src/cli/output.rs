@@ -1,0 +1,45 @@
+//! Standard output and standard error. Colour reaches only a terminal, and never under `NO_COLOR`.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::data::error::{Error, Result};
+use crate::data::text::visible;
+
+/// Prints text that may hold colours. A stranger's text in it must already be `visible`.
+pub fn print(text: &str) -> Result<()> {
+    deliver(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// Prints a file's bytes unchanged.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    deliver(io::stdout().lock(), bytes)
+}
+
+/// A reader that has seen enough, as `head` does, is no failure.
+fn deliver(mut out: impl Write, bytes: &[u8]) -> Result<()> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::cannot("write to standard output", cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A line of progress or advice, on standard error.
+pub fn remark(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", visible(message));
+}
+
+pub fn warning(message: &str) {
+    labelled(AnsiColor::Yellow.on_default().bold(), "warning", message);
+}
+
+pub fn error(message: &str) {
+    labelled(AnsiColor::Red.on_default().bold(), "error", message);
+}
+
+fn labelled(style: Style, label: &str, message: &str) {
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible(message));
+}

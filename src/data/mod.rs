@@ -1,0 +1,10 @@
+//! Plain data: values that every other layer shares. Nothing here starts a process.
+
+pub mod diff;
+pub mod error;
+pub mod pins;
+pub mod points;
+pub mod results;
+pub mod stream;
+pub mod text;
+pub mod transcript;

@@ -1,0 +1,179 @@
+//! What happened in one game: the lines typed, what came back, and how it ended.
+
+use super::results::ShownTurn;
+use super::text::{shorten, visible};
+
+/// Evidence keeps this many turns from the start of a long game, and this many from its end.
+const SHOWN_TURNS: (usize, usize) = (4, 30);
+const SHOWN_CHARACTERS: usize = 1800;
+
+/// What the player did before a turn's output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Typed {
+    /// Nothing yet: the program has just started.
+    #[default]
+    Start,
+    Line(String),
+    EndOfInput,
+}
+
+impl Typed {
+    /// The input as a message or a report shows it.
+    pub fn shown(&self) -> Option<String> {
+        match self {
+            Self::Start => None,
+            Self::Line(line) => Some(shorten(&visible(line), 200)),
+            Self::EndOfInput => Some("^D".to_owned()),
+        }
+    }
+}
+
+/// One input and all that the program printed until it next wanted one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Turn {
+    pub typed: Typed,
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// Where a program stands after a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    /// It waits for input.
+    #[default]
+    Waiting,
+    Exited(i32),
+    /// A signal ended it.
+    Crashed(i32),
+    /// The judge ended it.
+    Stopped(Limit),
+}
+
+/// Why the judge ends a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Sleep,
+    Output,
+    Memory,
+    Processes,
+    Files,
+    /// It kept reading after the end of input.
+    EndOfInput,
+    /// Earlier games hung for so long that this one was cut short or not started.
+    Patience,
+}
+
+impl State {
+    /// A crash, a hang or a broken limit.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Crashed(_) | Self::Stopped(_))
+    }
+
+    /// The failure's name, the same for every student.
+    pub fn fault(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Waiting | Self::Exited(_) => return None,
+            Self::Crashed(_) => "Crashes",
+            Self::Stopped(Limit::Cpu | Limit::Wall | Limit::Sleep | Limit::Patience) => "Hangs",
+            Self::Stopped(Limit::Output) => "Prints without end",
+            Self::Stopped(Limit::Memory) => "Uses too much memory",
+            Self::Stopped(Limit::Processes) => "Starts too many processes",
+            Self::Stopped(Limit::Files) => "Writes too much to files",
+            Self::Stopped(Limit::EndOfInput) => "Keeps reading after the end of input",
+        })
+    }
+
+    /// Completes "The program …".
+    pub fn phrase(self) -> String {
+        match self {
+            Self::Waiting => "asked for more input".to_owned(),
+            Self::Exited(0) => "exited".to_owned(),
+            Self::Exited(status) => format!("exited with status {status}"),
+            Self::Crashed(signal) => format!("crashed with {}", crash_cause(signal)),
+            Self::Stopped(limit) => match limit {
+                Limit::Cpu => "hung: it reached the CPU time limit without asking for input, as an endless loop does",
+                Limit::Wall => "hung: it sat idle until the wall time limit without asking for input",
+                Limit::Sleep => "hung: it kept sleeping, past the wall time limit, without asking for input",
+                Limit::Output => {
+                    "flooded the screen until it reached the output limit, as an endless loop that prints does"
+                }
+                Limit::Memory => "reached the memory limit",
+                Limit::Processes => "reached the limit on processes and threads",
+                Limit::Files => "reached the file size limit",
+                Limit::EndOfInput => "kept reading after the end of input; a loop must stop when a read fails",
+                Limit::Patience => "hung in earlier games, so this one was cut short",
+            }
+            .to_owned(),
+        }
+    }
+}
+
+fn crash_cause(signal: i32) -> String {
+    match signal {
+        4 | 5 => "an illegal instruction (often a function that should return a value and does not)".to_owned(),
+        6 => "an abort (often an uncaught exception or a failed assertion)".to_owned(),
+        7 | 11 => "a segmentation fault (often an index out of range or a bad pointer)".to_owned(),
+        8 => "an arithmetic error (often a division by zero)".to_owned(),
+        _ => format!("signal {signal}"),
+    }
+}
+
+/// How a program got its randomness, as far as the judge could see.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Randomness {
+    /// The pinning library was loaded. Without it, nothing below is known.
+    pub pinned: bool,
+    /// Calls to `rand`. Past the first few hundred it is rounded up.
+    pub draws: u64,
+    /// The argument of the last call to `srand`.
+    pub srand: Option<u32>,
+    /// It read the clock or its process id.
+    pub clock: bool,
+    /// It asked the system for entropy, as `std::random_device` does.
+    pub entropy: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transcript {
+    /// Never empty: the first turn is what came before any input.
+    pub turns: Vec<Turn>,
+    pub state: State,
+    pub randomness: Randomness,
+}
+
+impl Transcript {
+    /// The lines typed, in order.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.turns.iter().filter_map(|turn| match &turn.typed {
+            Typed::Line(line) => Some(line.as_str()),
+            Typed::Start | Typed::EndOfInput => None,
+        })
+    }
+
+    /// Whether two runs printed the same and ended alike. A flood may be cut at any byte.
+    pub fn same_as(&self, other: &Self) -> bool {
+        let whole = self.turns.len().saturating_sub(usize::from(matches!(self.state, State::Stopped(_))));
+        self.state.fault() == other.state.fault()
+            && self.turns.len() == other.turns.len()
+            && self.turns[..whole].iter().zip(&other.turns).all(|(ours, theirs)| ours.output == theirs.output)
+    }
+
+    /// The turns as harmless text of a bounded size.
+    pub fn shown(&self) -> Vec<ShownTurn> {
+        let show = |bytes: &[u8]| shorten(&visible(bytes), SHOWN_CHARACTERS);
+        let turn = |turn: &Turn| ShownTurn {
+            typed: turn.typed.shown(),
+            output: show(&turn.output),
+            stderr: show(&turn.stderr),
+        };
+        let (head, tail) = SHOWN_TURNS;
+        if self.turns.len() <= head + tail + 1 {
+            return self.turns.iter().map(turn).collect();
+        }
+        let rest = self.turns.len() - tail;
+        let gap = ShownTurn { output: format!("\n[… {} more turns …]\n", rest - head), ..ShownTurn::default() };
+        self.turns[..head].iter().map(turn).chain([gap]).chain(self.turns[rest..].iter().map(turn)).collect()
+    }
+}

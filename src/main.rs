@@ -1,0 +1,5 @@
+//! The `keypeg` command.
+
+fn main() -> std::process::ExitCode {
+    keypeg::main()
+}

@@ -1,0 +1,12 @@
+//! Rules: the files that an instructor writes, and pure functions over them.
+
+pub mod assignment;
+pub mod compare;
+pub mod folder;
+pub mod language;
+pub mod late;
+pub mod limits;
+pub mod mastermind;
+pub mod source_rules;
+pub mod work;
+pub mod yaml;

@@ -1,0 +1,3 @@
+//! Tests through the real binary, a real compiler and a real pty: one file for each feature.
+
+mod support;
