@@ -1,6 +1,7 @@
 //! Plain data: values that every other layer shares. Nothing here starts a process.
 
 pub mod diff;
+pub mod digest;
 pub mod error;
 pub mod pins;
 pub mod points;

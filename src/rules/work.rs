@@ -50,6 +50,13 @@ impl Work {
         Self::find(&[File { name, bytes }], languages, &mut Vec::new()).map_err(Error::Input)
     }
 
+    /// The names of the files that go to the compiler: no headers, and none that another includes.
+    pub fn units(&self) -> Vec<&str> {
+        let Self::Sources { language, files, .. } = self else { return Vec::new() };
+        let is_source = |name: &&str| language.extensions.iter().any(|ending| name.ends_with(&format!(".{ending}")));
+        files.iter().map(|file| file.name.as_str()).filter(is_source).collect()
+    }
+
     pub fn sources(&self) -> &[Source] {
         match self {
             Self::Sources { files, .. } => files,
