@@ -1,18 +1,20 @@
 //! The due date, as the instructor types it.
 
+use jiff::ZonedDateTime;
 use jiff::civil::{Date, DateTime};
+use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, Zoned};
 
 /// The last moment that is on time. A date alone runs to the end of its day, and a time without
 /// seconds to the end of its minute. Without an offset or a zone, it is on this machine's clock.
-pub fn parse_due(text: &str) -> Result<Timestamp, String> {
+/// The zone is kept, because Blackboard's times name none and are read on the same clock.
+pub fn parse_due(text: &str) -> Result<ZonedDateTime, String> {
     parse_in(text.trim(), &TimeZone::system()).ok_or_else(|| {
         "write the year first, as in 2026-04-07, \"2026-04-07 23:59\" or 2026-04-07T23:59-04:00".to_owned()
     })
 }
 
-fn parse_in(text: &str, zone: &TimeZone) -> Option<Timestamp> {
+fn parse_in(text: &str, zone: &TimeZone) -> Option<ZonedDateTime> {
     let time = text.get(11..).unwrap_or("");
     let clock = time.split(['+', '-', 'Z', 'z', '[']).next()?;
     let whole = match (text.len(), clock.len()) {
@@ -21,13 +23,12 @@ fn parse_in(text: &str, zone: &TimeZone) -> Option<Timestamp> {
         (_, 8) => format!("{}.999999999{}", text.get(..19)?, &time[8..]),
         _ => return None,
     };
-    if time.ends_with(']') {
-        whole.parse::<Zoned>().ok().map(|zoned| zoned.timestamp())
-    } else if time.len() > clock.len() {
-        whole.parse().ok()
-    } else {
-        zone.to_timestamp(whole.parse::<DateTime>().ok()?).ok()
-    }
+    let zone = match Pieces::parse(&whole).ok()?.to_numeric_offset() {
+        _ if time.ends_with(']') => return whole.parse().ok(),
+        Some(offset) => TimeZone::fixed(offset),
+        None => zone.clone(),
+    };
+    zone.to_zoned_datetime(whole.trim_end_matches(['Z', 'z']).parse::<DateTime>().ok()?).ok()
 }
 
 #[cfg(test)]
@@ -35,7 +36,8 @@ mod tests {
     use super::*;
 
     fn due(text: &str) -> Option<String> {
-        parse_in(text, &TimeZone::fixed(jiff::tz::offset(-4))).map(|due| due.strftime("%d %H:%M:%S").to_string())
+        parse_in(text, &TimeZone::fixed(jiff::tz::offset(-4)))
+            .map(|due| due.timestamp().strftime("%d %H:%M:%S").to_string())
     }
 
     #[test]

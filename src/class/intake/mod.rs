@@ -4,7 +4,7 @@ mod due;
 
 use std::path::PathBuf;
 
-use jiff::Timestamp;
+use jiff::ZonedDateTime;
 
 pub use due::parse_due;
 
@@ -17,7 +17,8 @@ use crate::rules::work::Work;
 pub struct Options {
     /// Each folder or zip is one student's work, not a class.
     pub one_submission: bool,
-    pub due: Option<Timestamp>,
+    /// From [`parse_due`].
+    pub due: Option<ZonedDateTime>,
     /// The `--out` folder, which is never taken as work.
     pub exclude: Option<PathBuf>,
     pub languages: Vec<Language>,
