@@ -34,6 +34,9 @@ pub struct Results {
     /// Entries of the download that belong to no submission, each with the reason.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<String>,
+    /// What the instructor should hear before trusting the scores, such as a decision that names nobody.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// One student's or one group's graded work.
@@ -276,7 +279,7 @@ pub struct Late {
     pub penalty_percent: f64,
     /// The sum of the items, before the penalty.
     pub earned: Points,
-    /// A late zero that the instructor has yet to confirm.
+    /// A late zero that the instructor has yet to confirm, or a decision about work that has changed since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waiting: bool,
     /// The instructor has waived the penalty.

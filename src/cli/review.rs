@@ -1,0 +1,156 @@
+//! `keypeg review`: walks the instructor through whatever needs a person.
+//!
+//! The folder is locked only while it is written, never while a question waits for its answer.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Status, output, publish};
+use crate::class::overrides::{LateRuling, Override};
+use crate::data::error::{Error, Result};
+use crate::data::points::Points;
+use crate::data::results::{Item, Late, Results, Submission};
+use crate::data::text::{self, plural};
+use crate::reports::terminal;
+
+/// Walk through the items that need a person
+#[derive(Args)]
+#[command(after_help = "Example:\n  keypeg review graded")]
+pub struct Review {
+    /// The folder that `keypeg grade --out` made
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+/// A question that the instructor must settle.
+#[derive(Clone, Copy)]
+enum Matter<'a> {
+    Item(&'a Item),
+    Late(&'a Late),
+}
+
+enum Answer {
+    Decided(Override),
+    Skip,
+    Next,
+    Quit,
+}
+
+pub fn run(review: &Review) -> Result<Status> {
+    let folder = &review.folder;
+    let results = refresh(folder)?;
+    results.warnings.iter().for_each(|warning| output::warning(warning));
+    let open: Vec<&Submission> = results.submissions.iter().filter(|each| each.is_open()).collect();
+    if open.is_empty() {
+        output::print("Nothing needs a person.\n")?;
+        return Ok(Status::Done);
+    }
+    let mut decided = 0;
+    for (at, submission) in open.iter().enumerate() {
+        let (heading, context) = (terminal::heading(submission), terminal::context(submission));
+        output::print(&format!("[{} of {}] {heading}{context}", at + 1, open.len()))?;
+        let before = decided;
+        let goes_on = walk(folder, submission, &mut decided);
+        if decided > before {
+            refresh(folder)?;
+        }
+        output::print("\n")?;
+        if !goes_on? {
+            break;
+        }
+    }
+    let left = open.iter().map(|each| matters(each).count()).sum::<usize>() - decided;
+    output::print(&format!("{} saved, {left} still open.\n", plural(decided, "decision")))?;
+    Ok(Status::Done)
+}
+
+/// Brings `results.json` and the report up to date with the overrides file.
+fn refresh(folder: &Path) -> Result<Results> {
+    let store = publish::open(folder)?;
+    let results = store.current()?;
+    publish::write(&store, &results)?;
+    Ok(results)
+}
+
+/// Lateness comes first, since a confirmed zero makes the items matter less.
+fn matters(submission: &Submission) -> impl Iterator<Item = Matter<'_>> {
+    let late = submission.late.iter().filter(|late| late.waiting).map(Matter::Late);
+    late.chain(submission.items.iter().filter(|item| item.is_open()).map(Matter::Item))
+}
+
+/// Asks about one submission, and returns whether to go on to the next.
+fn walk(folder: &Path, submission: &Submission, decided: &mut usize) -> Result<bool> {
+    for matter in matters(submission) {
+        let decision = match ask(submission, matter)? {
+            Answer::Decided(decision) => decision,
+            Answer::Skip => continue,
+            Answer::Next => return Ok(true),
+            Answer::Quit => return Ok(false),
+        };
+        let earlier = match matter {
+            Matter::Item(item) => item.decision.as_ref().map(|earlier| earlier.comment.clone()),
+            Matter::Late(_) => None,
+        };
+        let earlier = earlier.filter(|comment| !comment.is_empty());
+        let blank = if earlier.is_some() { "Enter keeps the earlier one" } else { "Enter for none" };
+        let comment = prompt(&format!("Comment for the student ({blank}): "))?.filter(|line| !line.is_empty());
+        let (id, digest) = (submission.id.clone(), Some(submission.digest.clone()));
+        publish::open(folder)?.decide(Override { submission: id, digest, comment: comment.or(earlier), ..decision })?;
+        *decided += 1;
+    }
+    Ok(true)
+}
+
+fn ask(submission: &Submission, matter: Matter<'_>) -> Result<Answer> {
+    let (shown, choices) = match matter {
+        Matter::Item(item) => {
+            (terminal::open_item(submission, item), format!("Score from 0 to {}, or k to keep {}", item.max_score, item.score))
+        }
+        Matter::Late(late) => {
+            (String::new(), format!("Late: c to confirm the {}% penalty, or e to excuse it", late.penalty_percent))
+        }
+    };
+    output::print(&format!("\n{shown}"))?;
+    loop {
+        let Some(line) = prompt(&format!("{choices} (Enter skips, n next student, q quits): "))? else {
+            return Ok(Answer::Quit);
+        };
+        match understand(&line, matter) {
+            Some(answer) => return Ok(answer),
+            None if io::stdin().is_terminal() => output::remark(&format!("`{line}` is not one of the choices.")),
+            // Asking again would give the lines that follow to the wrong questions.
+            None => return Err(Error::input(format!("`{line}` is not an answer here. {choices}."))),
+        }
+    }
+}
+
+fn understand(line: &str, matter: Matter<'_>) -> Option<Answer> {
+    let late = |ruling| Answer::Decided(Override { late: Some(ruling), ..Override::default() });
+    let scored = |item: &Item, score: Points| {
+        Answer::Decided(Override { item: Some(item.id.clone()), score: Some(score), ..Override::default() })
+    };
+    Some(match (line.to_lowercase().as_str(), matter) {
+        ("" | "s" | "skip", _) => Answer::Skip,
+        ("n" | "next", _) => Answer::Next,
+        ("q" | "quit", _) => Answer::Quit,
+        ("c" | "confirm", Matter::Late(_)) => late(LateRuling::Confirmed),
+        ("e" | "excuse", Matter::Late(_)) => late(LateRuling::Excused),
+        ("k" | "keep", Matter::Item(item)) => scored(item, item.score),
+        (number, Matter::Item(item)) => scored(item, number.parse().ok().filter(|score| *score <= item.max_score)?),
+        (_, Matter::Late(_)) => return None,
+    })
+}
+
+/// The next line, or nothing at the end of input.
+fn prompt(question: &str) -> Result<Option<String>> {
+    output::print(question)?;
+    let mut bytes = Vec::new();
+    io::stdin().lock().read_until(b'\n', &mut bytes).map_err(|cause| Error::cannot("read standard input", cause))?;
+    let line = text::decode(&bytes).text.trim().to_owned();
+    if bytes.is_empty() || !io::stdin().is_terminal() {
+        output::print(&(text::one_line(&line) + "\n"))?;
+    }
+    Ok((!bytes.is_empty()).then_some(line))
+}

@@ -1,0 +1,175 @@
+//! A class in figures, for the terminal and the class page alike.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::data::points::Points;
+use crate::data::results::{Item, Results, Submission};
+
+const BANDS: usize = 10;
+
+pub struct Summary<'a> {
+    pub mean: Points,
+    pub median: Points,
+    pub lowest: Points,
+    pub highest: Points,
+    /// Ten bands of the share of the total, lowest first.
+    pub distribution: Vec<Band>,
+    /// In the rubric's order.
+    pub items: Vec<ItemLoss<'a>>,
+    /// Commonest first.
+    pub faults: Vec<Fault<'a>>,
+    /// Who needs a person, in order of id.
+    pub open: Vec<Open<'a>>,
+    /// How many were late.
+    pub late: usize,
+}
+
+pub struct Band {
+    /// Such as "80–89%". The last band includes 100%.
+    pub label: String,
+    pub count: usize,
+}
+
+/// What the class lost on one rubric item.
+pub struct ItemLoss<'a> {
+    pub id: &'a str,
+    /// The item's title, or else its id.
+    pub title: &'a str,
+    pub max_score: Points,
+    /// Over the whole class.
+    pub lost: Points,
+    /// How many submissions lost any.
+    pub students: usize,
+}
+
+pub struct Fault<'a> {
+    pub name: &'a str,
+    /// The submissions that have it.
+    pub ids: Vec<&'a str>,
+}
+
+pub struct Open<'a> {
+    pub submission: &'a Submission,
+    /// What waits: the open items' ids or "every item", then "late work".
+    pub waiting: Vec<&'a str>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(results: &'a Results) -> Self {
+        let all = &results.submissions;
+        let mut scores: Vec<Points> = all.iter().map(|each| each.score).collect();
+        scores.sort();
+        let middle = &scores[scores.len().saturating_sub(1) / 2..scores.len().min(scores.len() / 2 + 1)];
+        Self {
+            mean: mean(&scores),
+            median: mean(middle),
+            lowest: scores.first().copied().unwrap_or_default(),
+            highest: scores.last().copied().unwrap_or_default(),
+            distribution: distribution(all),
+            items: losses(all),
+            faults: faults(all),
+            open: all.iter().filter(|each| each.is_open()).map(open).collect(),
+            late: all.iter().filter(|each| each.late.is_some()).count(),
+        }
+    }
+}
+
+/// An item's title, or else its id.
+pub fn title(item: &Item) -> &str {
+    if item.title.is_empty() { &item.id } else { &item.title }
+}
+
+fn mean(scores: &[Points]) -> Points {
+    Points::new(scores.iter().copied().sum::<Points>().as_f64() / scores.len().max(1) as f64)
+}
+
+fn distribution(all: &[Submission]) -> Vec<Band> {
+    // Counted against exact bounds, so that 38.5 of 55 is 70% and not 69.99.
+    let band = |each: &Submission| {
+        let reaches = |band: &usize| each.score >= Points::new(each.max_score.as_f64() * *band as f64 / BANDS as f64);
+        (1..BANDS).filter(reaches).count()
+    };
+    let width = 100 / BANDS;
+    let label = |at: usize| format!("{}–{}%", at * width, if at + 1 == BANDS { 100 } else { (at + 1) * width - 1 });
+    let mut bands: Vec<Band> = (0..BANDS).map(|at| Band { label: label(at), count: 0 }).collect();
+    all.iter().for_each(|each| bands[band(each)].count += 1);
+    bands
+}
+
+fn losses(all: &[Submission]) -> Vec<ItemLoss<'_>> {
+    let mut found: Vec<ItemLoss<'_>> = Vec::new();
+    for item in all.iter().flat_map(|each| &each.items) {
+        let at = found.iter().position(|known| known.id == item.id).unwrap_or_else(|| {
+            let (id, title, max_score) = (&item.id, title(item), item.max_score);
+            found.push(ItemLoss { id, title, max_score, lost: Points::ZERO, students: 0 });
+            found.len() - 1
+        });
+        if item.score < item.max_score {
+            found[at].lost = found[at].lost + (item.max_score - item.score);
+            found[at].students += 1;
+        }
+    }
+    found
+}
+
+fn faults(all: &[Submission]) -> Vec<Fault<'_>> {
+    let mut by_name: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for submission in all {
+        let costly = submission.items.iter().filter(|item| item.score < item.max_score);
+        for name in costly.flat_map(|item| &item.faults).collect::<BTreeSet<_>>() {
+            by_name.entry(name).or_default().push(&submission.id);
+        }
+    }
+    let mut found: Vec<Fault<'_>> = by_name.into_iter().map(|(name, ids)| Fault { name, ids }).collect();
+    found.sort_by_key(|fault| Reverse(fault.ids.len()));
+    found
+}
+
+fn open(submission: &Submission) -> Open<'_> {
+    let mut waiting: Vec<&str> = submission.items.iter().filter(|item| item.is_open()).map(|item| &*item.id).collect();
+    if waiting.len() > 1 && waiting.len() == submission.items.len() {
+        waiting = vec!["every item"];
+    }
+    if submission.late.as_ref().is_some_and(|late| late.waiting) {
+        waiting.push("late work");
+    }
+    Open { submission, waiting }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn class(scores: &[f64]) -> Results {
+        let submission = |(at, score): (usize, &f64)| {
+            let (score, max_score) = (Points::new(*score), Points::new(55.0));
+            let faults = vec!["Hangs".to_owned(), "Hangs".to_owned()];
+            let item = Item { id: "game".to_owned(), score, max_score, faults, ..Item::default() };
+            Submission { id: format!("s{at}"), score, max_score, items: vec![item], ..Submission::default() }
+        };
+        Results { submissions: scores.iter().enumerate().map(submission).collect(), ..Results::default() }
+    }
+
+    #[test]
+    fn scores_on_a_boundary_fall_in_the_upper_band() {
+        let results = class(&[0.0, 38.49, 38.5, 55.0]);
+        let summary = Summary::of(&results);
+        let counts: Vec<usize> = summary.distribution.iter().map(|band| band.count).collect();
+        assert_eq!(counts, [1, 0, 0, 0, 0, 0, 1, 1, 0, 1]);
+    }
+
+    #[test]
+    fn a_fault_counts_once_for_each_student_whom_it_cost_points() {
+        let results = class(&[10.0, 55.0, 20.0, 30.0]);
+        let summary = Summary::of(&results);
+        assert_eq!(summary.faults[0].ids, ["s0", "s2", "s3"]);
+        assert_eq!((summary.items[0].students, summary.items[0].lost), (3, Points::new(105.0)));
+        assert_eq!((summary.mean, summary.median), (Points::new(28.75), Points::new(25.0)));
+    }
+
+    #[test]
+    fn an_empty_class_has_figures_of_zero() {
+        assert_eq!(Summary::of(&class(&[])).median, Points::ZERO);
+    }
+}
