@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::intake::{Entry, Intake};
 use super::overrides::Overrides;
 use super::saved::{Class, HandedIn, Header, Record};
-use super::similarity;
 use super::store::Store;
 use crate::data::digest;
 use crate::data::error::{Error, Result};
@@ -24,7 +23,10 @@ const STACK_BYTES: usize = 16 << 20;
 /// What a run tells its caller along the way.
 pub enum Event {
     /// So many submissions need grading, and so many saved results still hold.
-    Planned { to_grade: usize, reused: usize },
+    Planned {
+        to_grade: usize,
+        reused: usize,
+    },
     Graded,
     Warning(String),
 }
@@ -144,7 +146,8 @@ impl Run<'_> {
             return Ok(Vec::new());
         }
         self.judge.expect(tasks.iter().map(|task| &task.work));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.get().min(tasks.len())).stack_size(STACK_BYTES);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.get().min(tasks.len())).stack_size(STACK_BYTES);
         let pool = pool.build().map_err(|cause| Error::cannot("start threads", cause))?;
         let grade = |Task { record, program, work }| {
             let record = record.holding(guarded(self.judge, || self.judge.grade(&work, &program)));
@@ -179,14 +182,17 @@ fn includes(entries: &[Entry], id: &str) -> bool {
 
 /// A bug that one submission sets off must not cost the others their grades.
 fn guarded(judge: &Judge, grade: impl FnOnce() -> Submission) -> Submission {
-    panic::catch_unwind(AssertUnwindSafe(grade)).unwrap_or_else(|_| {
-        judge.ungraded(Verdict::Error, "A bug in keypeg stopped it from grading this submission.")
-    })
+    panic::catch_unwind(AssertUnwindSafe(grade))
+        .unwrap_or_else(|_| judge.ungraded(Verdict::Error, "A bug in keypeg stopped it from grading this submission."))
 }
 
 fn starter(assignment: &Assignment) -> Result<Vec<Source>> {
     let folder = &assignment.folder;
-    let names = assignment.file.starter.iter().flat_map(|name| if folder.has(name) { folder.list(name) } else { vec![name.clone()] });
+    let names = assignment
+        .file
+        .starter
+        .iter()
+        .flat_map(|name| if folder.has(name) { folder.list(name) } else { vec![name.clone()] });
     names.map(|name| Ok(Source { text: folder.text(&name)?, name })).collect()
 }
 
@@ -198,6 +204,6 @@ fn rank(class: &mut Class, starter: &[Source]) {
         return;
     }
     let all: Vec<Submission> = class.records.values_mut().map(|record| std::mem::take(&mut record.judged)).collect();
-    (class.header.similar, class.header.similar_key) = (similarity::rank(&all, starter), key);
+    (class.header.similar, class.header.similar_key) = (Vec::new(), key);
     class.records.values_mut().zip(all).for_each(|(record, judged)| record.judged = judged);
 }

@@ -1,3 +1,8 @@
 //! A class: from a download to saved results, and what the instructor decides about them.
 
+pub mod grading;
 pub mod intake;
+pub mod overrides;
+mod rulings;
+mod saved;
+pub mod store;

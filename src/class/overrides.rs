@@ -70,12 +70,16 @@ impl Override {
     fn sighting_key(&self) -> String {
         let score = self.score.map(|score| score.to_string());
         let late = self.late.map(|late| if late == LateRuling::Excused { "excused" } else { "confirmed" });
-        digest::of([Some(&*self.submission), self.item.as_deref(), score.as_deref(), late].map(|each| each.unwrap_or("")))
+        digest::of(
+            [Some(&*self.submission), self.item.as_deref(), score.as_deref(), late].map(|each| each.unwrap_or("")),
+        )
     }
 
     fn problem(&self) -> Option<(&'static str, &'static str)> {
         match (&self.item, self.score, self.late, &self.comment) {
-            (Some(_), None, ..) => Some(("this decision has an `item` but no `score`", "add a line such as `score: 5`")),
+            (Some(_), None, ..) => {
+                Some(("this decision has an `item` but no `score`", "add a line such as `score: 5`"))
+            }
             (None, Some(_), ..) => Some(("this decision has a `score` but no `item`", "add the id of a rubric item")),
             (None, None, None, None) => Some(("this decides nothing", "add `item` and `score`, `late` or `comment`")),
             _ => None,
@@ -175,7 +179,8 @@ mod tests {
 
     #[test]
     fn a_decision_is_added_below_whatever_was_written_by_hand() {
-        let layouts = ["", TEMPLATE, "---\n  - submission: 007 # mine\n    late: excused", "-\n submission: a\n late: excused\n"];
+        let layouts =
+            ["", TEMPLATE, "---\n  - submission: 007 # mine\n    late: excused", "-\n submission: a\n late: excused\n"];
         for text in layouts {
             let before = parse(text).unwrap();
             let after = before.text_with(remark("007", "no: #1 'x'")).unwrap();

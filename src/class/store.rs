@@ -90,7 +90,8 @@ impl Store {
 
     /// What is saved so far. A damaged record is no obstacle where its id is among `coming`.
     pub fn resume<'a>(&self, assignment: &Assignment, coming: impl Iterator<Item = &'a str>) -> Result<Class> {
-        let header = if self.folder.join(HEADER).exists() { read_header(&self.folder)? } else { Header::new(assignment) };
+        let header =
+            if self.folder.join(HEADER).exists() { read_header(&self.folder)? } else { Header::new(assignment) };
         if header.assignment != assignment.file.name {
             return Err(Error::input(format!(
                 "{} holds results for `{}`, not `{}`. Give --out another folder.",

@@ -60,7 +60,7 @@ pub struct Grade {
 
 pub fn run(grade: &Grade) -> Result<Status> {
     let assignment = Assignment::open(&grade.assignment)?;
-    assignment.require_items()?;
+    require_rubric(&assignment)?;
     let intake = grade.gather(&assignment)?;
     let given: BTreeMap<_, _> = intake.entries.iter().map(|entry| (entry.id.clone(), entry.path.clone())).collect();
     let judge = Judge::new(assignment, grade.sandbox.containment())?;
@@ -80,6 +80,14 @@ pub fn run(grade: &Grade) -> Result<Status> {
     results.warnings.iter().for_each(|warning| output::warning(warning));
     grade.advise(&results, graded.len());
     Ok(grade.status(&graded))
+}
+
+pub fn require_rubric(assignment: &Assignment) -> Result<()> {
+    if assignment.file.items.is_empty() {
+        let hint = "list the rubric under `items:`; `keypeg record` makes a script for an item to check";
+        return Err(assignment.document.mistake("items:", "the rubric is empty, so there is nothing to grade", hint));
+    }
+    Ok(())
 }
 
 impl Grade {

@@ -1,7 +1,10 @@
 //! The command line: one file for each subcommand. This layer alone prints and exits.
 
+mod grade;
 mod options;
 mod output;
+mod publish;
+mod review;
 
 use std::process::ExitCode;
 
@@ -19,6 +22,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Grade(grade::Grade),
+    Review(review::Review),
     Doctor,
 }
 
@@ -34,6 +39,8 @@ enum Status {
 
 fn run(command: Command) -> Result<Status> {
     match command {
+        Command::Grade(grade) => grade::run(&grade),
+        Command::Review(review) => review::run(&review),
         Command::Doctor => Ok(Status::Done),
     }
 }

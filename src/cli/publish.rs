@@ -6,7 +6,6 @@ use super::output;
 use crate::class::store::Store;
 use crate::data::error::Result;
 use crate::data::results::Results;
-use crate::reports::html;
 
 /// What the report writes in the folder.
 const REPORT: [&str; 1] = ["index.html"];
@@ -21,8 +20,7 @@ pub fn open(folder: &Path) -> Result<Store> {
 
 /// Writes `results.json` and the report.
 pub fn write(store: &Store, results: &Results) -> Result<()> {
-    store.save_results(results)?;
-    html::write(results, store.folder())
+    store.save_results(results)
 }
 
 fn announce_wait(folder: &Path) {

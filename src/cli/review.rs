@@ -105,9 +105,10 @@ fn walk(folder: &Path, submission: &Submission, decided: &mut usize) -> Result<b
 
 fn ask(submission: &Submission, matter: Matter<'_>) -> Result<Answer> {
     let (shown, choices) = match matter {
-        Matter::Item(item) => {
-            (terminal::open_item(submission, item), format!("Score from 0 to {}, or k to keep {}", item.max_score, item.score))
-        }
+        Matter::Item(item) => (
+            terminal::open_item(submission, item),
+            format!("Score from 0 to {}, or k to keep {}", item.max_score, item.score),
+        ),
         Matter::Late(late) => {
             (String::new(), format!("Late: c to confirm the {}% penalty, or e to excuse it", late.penalty_percent))
         }

@@ -1,1 +1,4 @@
 //! Reports, all drawn from the saved results alone.
+
+pub mod summary;
+pub mod terminal;

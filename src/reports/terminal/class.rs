@@ -71,7 +71,8 @@ pub fn summary(results: &Results) -> String {
         format!("{:>7}  {}, in {}\n", item.lost, one_line(item.title), plural(item.students, "submission"))
     });
     let faults = summary.faults.iter().take(MOST_RANKED);
-    let faults = faults.map(|fault| format!("{:>7}  {} ({})\n", fault.ids.len(), one_line(fault.name), some(&fault.ids)));
+    let faults =
+        faults.map(|fault| format!("{:>7}  {} ({})\n", fault.ids.len(), one_line(fault.name), some(&fault.ids)));
     let similar = results.similar.iter().take(MOST_RANKED);
     let similar =
         similar.map(|pair| format!("{:>6.0}%  {} and {}\n", pair.score * 100.0, one_line(&pair.a), one_line(&pair.b)));

@@ -82,7 +82,8 @@ fn side(label: &str, spans: &[Span], style: Style) -> String {
         return format!("  {label:<8} {}\n", paint(DIM, "(nothing)"));
     }
     let unmarked = !lines.iter().any(Line::differs);
-    let near = |at: usize| lines[at.saturating_sub(CONTEXT)..lines.len().min(at + CONTEXT + 1)].iter().any(Line::differs);
+    let near =
+        |at: usize| lines[at.saturating_sub(CONTEXT)..lines.len().min(at + CONTEXT + 1)].iter().any(Line::differs);
     let mut rows = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         if unmarked || near(at) {
@@ -127,7 +128,8 @@ mod tests {
 
     #[test]
     fn a_program_cannot_steer_the_terminal() {
-        let turn = ShownTurn { typed: Some("\x1b[H".to_owned()), output: "\x1b[2J> ".to_owned(), stderr: "\x07".into() };
+        let turn =
+            ShownTurn { typed: Some("\x1b[H".to_owned()), output: "\x1b[2J> ".to_owned(), stderr: "\x07".into() };
         assert_eq!(strip_str(&turns(&[turn])).to_string(), "\\x1b[H\n[stderr] \\x07\n\\x1b[2J> \n");
     }
 }

@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 pub use class::{roster, summary};
 pub use game::{difference, turns};
-pub use submission::{context, heading, lateness, open_item, submission};
+pub use submission::{context, heading, open_item, submission};
 
 use crate::data::results::Verdict;
 

@@ -46,7 +46,7 @@ pub fn open_item(submission: &Submission, item: &Item) -> String {
     item_line(item) + &indent(DETAIL_INDENT, &(details(submission, item, None, usize::MAX) + &decision(item)))
 }
 
-pub fn lateness(late: &Late) -> String {
+fn lateness(late: &Late) -> String {
     let cost = match late {
         Late { excused: true, .. } => "The instructor excused it.".to_owned(),
         Late { penalty_percent: 0.0, .. } => "No points are taken for that.".to_owned(),
@@ -126,7 +126,8 @@ fn game(item: &Item, evidence: &Evidence, path: Option<&Path>, last_lines: usize
         shown.extend(whole.lines().skip(skipped).map(|line| format!("  | {line}\n")));
     }
     shown.extend(evidence.difference.iter().map(difference));
-    shown.extend(evidence.ending.iter().filter(|ending| !item.message.contains(*ending)).map(|end| visible(end) + "\n"));
+    shown
+        .extend(evidence.ending.iter().filter(|ending| !item.message.contains(*ending)).map(|end| visible(end) + "\n"));
     shown + &replay(&evidence.replay, path)
 }
 
