@@ -6,6 +6,8 @@ pub mod error;
 pub mod pins;
 pub mod points;
 pub mod results;
+#[cfg(test)]
+pub mod schema;
 pub mod stream;
 pub mod text;
 pub mod transcript;

@@ -1,4 +1,5 @@
 //! Reports, all drawn from the saved results alone.
 
+pub mod gradescope;
 pub mod summary;
 pub mod terminal;

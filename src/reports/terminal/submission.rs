@@ -36,9 +36,17 @@ pub fn submission(submission: &Submission, path: Option<&Path>) -> String {
 /// The id, the name and the score.
 pub fn heading(submission: &Submission) -> String {
     let name = submission.name.as_ref().map_or_else(String::new, |name| format!(" ({})", one_line(name)));
-    let line = format!("{}{name}: {} / {}", one_line(&submission.id), submission.score, submission.max_score);
+    format!("{} {}", paint(BOLD, format!("{}{name}:", one_line(&submission.id))), score(submission))
+}
+
+pub fn score(submission: &Submission) -> String {
     let open = if submission.is_open() { paint(UNSURE, ", provisional") } else { String::new() };
-    format!("{}{open}\n", paint(BOLD, line))
+    format!("{}{open}\n", paint(BOLD, format!("{} / {}", submission.score, submission.max_score)))
+}
+
+/// Why an item has its score.
+pub fn explanation(submission: &Submission, item: &Item, path: Option<&Path>) -> String {
+    details(submission, item, path, LAST_LINES) + &decision(item)
 }
 
 /// An item with all of its evidence, for the person who must decide it.
