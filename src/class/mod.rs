@@ -5,4 +5,5 @@ pub mod intake;
 pub mod overrides;
 mod rulings;
 mod saved;
+pub mod similarity;
 pub mod store;
