@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 pub use class::{roster, summary};
 pub use game::{difference, turns};
-pub use submission::{context, explanation, heading, open_item, score, submission};
+pub use submission::{context, explanation, heading, lateness, open_item, score, submission};
 
 use crate::data::results::Verdict;
 

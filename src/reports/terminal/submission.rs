@@ -54,7 +54,7 @@ pub fn open_item(submission: &Submission, item: &Item) -> String {
     item_line(item) + &indent(DETAIL_INDENT, &(details(submission, item, None, usize::MAX) + &decision(item)))
 }
 
-fn lateness(late: &Late) -> String {
+pub fn lateness(late: &Late) -> String {
     let cost = match late {
         Late { excused: true, .. } => "The instructor excused it.".to_owned(),
         Late { penalty_percent: 0.0, .. } => "No points are taken for that.".to_owned(),

@@ -1,0 +1,150 @@
+//! The class page: how it went, what to teach again, who needs a person, and every student.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+use super::student::Badge;
+use super::{names, percent};
+use crate::class::similarity::Groups;
+use crate::data::points::Points;
+use crate::data::results::{Item, Results, SimilarPair, Submission, Verdict};
+use crate::data::text::plural;
+use crate::reports::summary::{ItemLoss, Summary, title};
+
+/// A list shows this many entries; the rest are a click away.
+const MOST_LISTED: usize = 8;
+
+const SCRIPT: &str = include_str!("templates/class.js");
+
+/// The page's policy lets only a script with this digest run.
+static SCRIPT_DIGEST: LazyLock<String> = LazyLock::new(|| BASE64_STANDARD.encode(Sha256::digest(script())));
+
+/// A browser takes the digest after it has turned CRLF into LF.
+fn script() -> String {
+    crate::data::text::unix_lines(SCRIPT)
+}
+
+#[derive(Template)]
+#[template(path = "class.html")]
+pub struct ClassPage<'a> {
+    assignment: &'a str,
+    results: &'a Results,
+    summary: Summary<'a>,
+    rows: Vec<Row<'a>>,
+}
+
+struct Row<'a> {
+    submission: &'a Submission,
+    /// What the filter's choices match: `open`, `late`, `full`, `item-N` and `fault-N`.
+    tags: Vec<String>,
+}
+
+impl<'a> ClassPage<'a> {
+    pub fn new(assignment: &'a str, results: &'a Results) -> Self {
+        let summary = Summary::of(results);
+        let mut faults: HashMap<&str, Vec<String>> = HashMap::new();
+        for (at, fault) in summary.faults.iter().enumerate() {
+            fault.ids.iter().for_each(|id| faults.entry(id).or_default().push(format!("fault-{at}")));
+        }
+        let row = |submission: &'a Submission| {
+            let mut row = Row { submission, tags: faults.remove(&*submission.id).unwrap_or_default() };
+            let states = [
+                ("open", submission.is_open()),
+                ("late", submission.late.is_some()),
+                ("full", submission.score >= submission.max_score),
+            ];
+            let places = row.losses().filter_map(|item| summary.items.iter().position(|loss| loss.id == item.id));
+            row.tags.extend(places.map(|at| format!("item-{at}")));
+            row.tags.extend(states.iter().filter(|(_, holds)| *holds).map(|(tag, _)| (*tag).to_owned()));
+            row
+        };
+        let rows = results.submissions.iter().map(row).collect();
+        Self { assignment, results, summary, rows }
+    }
+
+    fn max_score(&self) -> Points {
+        self.results.submissions.iter().map(|each| each.max_score).max().unwrap_or_default()
+    }
+
+    /// A bar's length for a number of students, against the histogram's tallest.
+    fn height(&self, count: &usize) -> String {
+        let tallest = self.summary.distribution.iter().map(|band| band.count).max().unwrap_or(0);
+        percent(&(*count as f64 / tallest.max(1) as f64))
+    }
+
+    /// A bar's length for an item, against the costliest.
+    fn width(&self, item: &ItemLoss<'_>) -> String {
+        let most = self.summary.items.iter().map(|item| item.lost).max().unwrap_or_default();
+        percent(&(item.lost.as_f64() / most.as_f64().max(0.01)))
+    }
+
+    fn mean_loss(&self, item: &ItemLoss<'_>) -> String {
+        format!("{:.1}", item.lost.as_f64() / self.rows.len().max(1) as f64)
+    }
+
+    fn needing(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().filter(|row| row.submission.is_open()).take(MOST_LISTED)
+    }
+
+    fn late(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().filter(|row| row.submission.late.is_some()).take(MOST_LISTED)
+    }
+
+    /// The groups of three or more that the similar pairs join, largest first.
+    fn rings(&self) -> Vec<Vec<&'a str>> {
+        let all = &self.results.submissions;
+        let places: HashMap<&str, usize> = all.iter().map(|each| &*each.id).zip(0..).collect();
+        let mut groups = Groups::new(all.len());
+        for SimilarPair { a, b, .. } in &self.results.similar {
+            if let (Some(a), Some(b)) = (places.get(&**a), places.get(&**b)) {
+                groups.join(*a, *b);
+            }
+        }
+        let mut rings: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        for (at, submission) in all.iter().enumerate().filter(|(at, _)| groups.size(*at) > 2) {
+            rings.entry(groups.head(at)).or_default().push(&submission.id);
+        }
+        let mut rings: Vec<Vec<&str>> = rings.into_values().collect();
+        rings.sort_by_key(|ring| std::cmp::Reverse(ring.len()));
+        rings
+    }
+}
+
+impl<'a> Row<'a> {
+    fn losses(&self) -> impl Iterator<Item = &'a Item> + use<'a> {
+        self.submission.items.iter().filter(|item| item.score < item.max_score)
+    }
+
+    fn lost_on(&self) -> String {
+        let titles: Vec<&str> = self.losses().map(title).collect();
+        if titles.len() > 1 && titles.len() == self.submission.items.len() {
+            "Every item".to_owned()
+        } else {
+            titles.join(" · ")
+        }
+    }
+
+    fn open_items(&self) -> Vec<&'a Item> {
+        self.submission.items.iter().filter(|item| item.is_open()).collect()
+    }
+
+    fn badges(&self) -> impl Iterator<Item = Badge> {
+        [Verdict::Error, Verdict::Review].into_iter().filter(|verdict| self.submission.has(*verdict)).map(Badge)
+    }
+
+    /// The submission has changed since the instructor decided one of its items.
+    fn is_stale(&self) -> bool {
+        self.submission.items.iter().filter_map(|item| item.decision.as_ref()).any(|decision| decision.stale)
+    }
+
+    /// What the status column sorts by.
+    fn urgency(&self) -> usize {
+        let submission = self.submission;
+        let signs = [submission.has(Verdict::Error), submission.is_open(), self.is_stale(), submission.late.is_some()];
+        signs.into_iter().fold(0, |sum, holds| sum * 2 + usize::from(holds))
+    }
+}

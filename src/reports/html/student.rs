@@ -1,0 +1,123 @@
+//! A student's page. It is given one submission and nothing else of the class.
+
+use askama::Template;
+
+use super::listing::Listing;
+use crate::data::diff::{self, Span};
+use crate::data::results::{Difference, Evidence, Finding, Item, REPLAY_LEAD, ShownTurn, Submission, Verdict};
+use crate::reports::terminal::lateness;
+
+#[derive(Template)]
+#[template(path = "student.html")]
+pub struct StudentPage<'a> {
+    assignment: &'a str,
+    submission: &'a Submission,
+    rows: Vec<Row<'a>>,
+    listings: Vec<Listing<'a>>,
+}
+
+struct Row<'a> {
+    item: &'a Item,
+    /// Each with the anchor of its line, where that is listed.
+    findings: Vec<(&'a Finding, Option<String>)>,
+}
+
+impl<'a> StudentPage<'a> {
+    /// `items` is the rubric as `feedback::items` gives it.
+    pub fn new(assignment: &'a str, submission: &'a Submission, items: &'a [Item]) -> Self {
+        let mut listings: Vec<Listing<'a>> = submission.sources.iter().map(Listing::of).collect();
+        let mut anchors = (1..).map(|number| format!("finding-{number}"));
+        let mut place = |item: &'a Item, finding: &'a Finding| {
+            let line = Listing::range(&mut listings, &finding.file, finding.line, finding.line).first_mut()?;
+            line.remarks.push((&item.title, &finding.message));
+            line.anchor = line.anchor.take().or_else(|| anchors.next());
+            line.anchor.clone()
+        };
+        let row = |item: &'a Item| Row {
+            item,
+            findings: item.findings.iter().map(|finding| (finding, place(item, finding))).collect(),
+        };
+        let rows = items.iter().map(row).collect();
+        Self { assignment, submission, rows, listings }
+    }
+
+    fn lateness(&self) -> Option<String> {
+        self.submission.late.as_ref().map(lateness)
+    }
+}
+
+impl Row<'_> {
+    /// Whether there is more to show than fits in the rubric's table.
+    fn has_details(&self) -> bool {
+        !self.item.evidence.is_empty() || !self.findings.is_empty() || self.replay().is_some()
+    }
+
+    /// The message's replay command, where no game gives one.
+    fn replay(&self) -> Option<&str> {
+        let (_, command) = self.item.message.rsplit_once(REPLAY_LEAD)?;
+        self.item.evidence.is_empty().then_some(command)
+    }
+
+    fn games(&self) -> impl Iterator<Item = Game<'_>> {
+        self.item.evidence.iter().map(Game::of)
+    }
+
+    fn badge(&self) -> Badge {
+        Badge(self.item.verdict)
+    }
+}
+
+/// A verdict as a sign and a word, so that colour is not needed to tell it.
+#[derive(Template)]
+#[template(source = r#"<span class="badge {{ self.0 }}">{{ self.sign() }} {{ self.0 }}</span>"#, ext = "html")]
+pub struct Badge(pub Verdict);
+
+impl Badge {
+    fn sign(&self) -> char {
+        match self.0 {
+            Verdict::Pass => '✓',
+            Verdict::Partial => '◐',
+            Verdict::Fail => '✗',
+            Verdict::Skipped => '–',
+            Verdict::Review => '?',
+            Verdict::Error => '!',
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct Game<'a> {
+    evidence: &'a Evidence,
+    /// The place in `turns` of the one that differs, where it is shown.
+    wrong: Option<usize>,
+    /// What was expected and what came.
+    words: (Vec<Span>, Vec<Span>),
+}
+
+impl<'a> Game<'a> {
+    fn of(evidence: &'a Evidence) -> Self {
+        let difference = evidence.difference.as_ref();
+        let words = difference.map(|each| diff::words(&each.expected, &each.actual)).unwrap_or_default();
+        Self { evidence, wrong: difference.and_then(|each| wrong_turn(&evidence.turns, each)), words }
+    }
+
+    /// A long transcript opens at its end, unless the fault is near its start.
+    fn opens_at_end(&self) -> bool {
+        self.wrong.is_none_or(|at| at * 2 > self.evidence.turns.len())
+    }
+
+    /// A turn's whole lines, and the prompt after them. Standard error is shown between the two.
+    fn split<'t>(&self, turn: &'t ShownTurn) -> (&'t str, &'t str) {
+        turn.output.split_at(turn.output.rfind('\n').map_or(0, |at| at + 1))
+    }
+}
+
+fn wrong_turn(turns: &[ShownTurn], difference: &Difference) -> Option<usize> {
+    let whole = turns.iter().skip(1).take(difference.turn).all(|turn| turn.typed.is_some());
+    if whole {
+        return (turns.get(difference.turn)?.typed == difference.typed).then_some(difference.turn);
+    }
+    // Turns were left out before it, so its number no longer gives its place.
+    turns.iter().rposition(|turn| turn.typed == difference.typed && turn.output.contains(&difference.actual))
+}
