@@ -1,5 +1,6 @@
 //! A class: from a download to saved results, and what the instructor decides about them.
 
+pub mod bundle;
 pub mod grading;
 pub mod intake;
 pub mod overrides;

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand. This layer alone prints and exits.
 
+mod bundle;
 mod grade;
 mod options;
 mod output;
@@ -24,6 +25,7 @@ struct Cli {
 enum Command {
     Grade(grade::Grade),
     Review(review::Review),
+    Bundle(bundle::Bundle),
     Doctor,
 }
 
@@ -41,6 +43,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Grade(grade) => grade::run(&grade),
         Command::Review(review) => review::run(&review),
+        Command::Bundle(bundle) => bundle::run(&bundle),
         Command::Doctor => Ok(Status::Done),
     }
 }

@@ -1,0 +1,87 @@
+//! Gradescope's autograder zip: two scripts, the assignment, and this very binary.
+
+mod runtime;
+
+use std::fs::File;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use crate::data::error::{Error, Result};
+use crate::rules::assignment::Assignment;
+use crate::rules::folder::{ASSIGNMENT_FILE, Folder};
+
+const ASSIGNMENT_FOLDER: &str = "assignment";
+
+/// The tools of the built-in languages, as `setup.sh` asks for them, by the ending of the
+/// assignment's files that calls for them. An empty ending matches every assignment.
+const TOOLS: [(&str, &str); 4] = [
+    ("", "need g++ g++ gcc-c++"),
+    ("", "need python3 python3 python3"),
+    (".java", "need javac default-jdk-headless java-devel"),
+    (".rs", "need rustc rustc rust"),
+];
+
+/// One file of the zip.
+struct Packed {
+    name: String,
+    bytes: Vec<u8>,
+    executable: bool,
+}
+
+impl Packed {
+    fn program(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into(), executable: true }
+    }
+}
+
+/// The zip's bytes. `binary` is the keypeg that will grade.
+pub fn build(assignment: &Assignment, binary: &Path) -> Result<Vec<u8>> {
+    let folder = &assignment.folder;
+    let names = own_files(assignment);
+    let wanted = |ending: &str| names.iter().any(|name| name.ends_with(ending));
+    let needs: Vec<&str> = TOOLS.iter().filter(|(ending, _)| wanted(ending)).map(|(_, line)| *line).collect();
+    let given = if let Folder::BuiltIn(name, _) = folder { name } else { ASSIGNMENT_FOLDER };
+    let mut files = vec![
+        Packed::program("setup.sh", include_str!("setup.sh").replace("@NEEDS@", &needs.join("\n"))),
+        Packed::program("run_autograder", include_str!("run_autograder").replace("@ASSIGNMENT@", given)),
+    ];
+    for name in names.iter().filter(|_| matches!(folder, Folder::Disk(_))) {
+        files.push(Packed {
+            name: format!("{ASSIGNMENT_FOLDER}/{name}"),
+            bytes: folder.read(name)?,
+            executable: false,
+        });
+    }
+    files.extend(runtime::files(binary, runtime::BASE_IMAGE_GLIBC)?);
+    zip(&files).map_err(|cause| Error::cannot("make the zip", cause))
+}
+
+/// Whether a file is a zip that an earlier `bundle` could have made, and so may be replaced.
+pub fn is_autograder(path: &Path) -> bool {
+    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
+    zip.is_some_and(|zip| zip.index_for_name("bin/keypeg").is_some())
+}
+
+/// The files that the assignment names. Its folder may also hold students' work and their grades.
+fn own_files(assignment: &Assignment) -> Vec<String> {
+    let file = &assignment.file;
+    let named = file.solution.iter().chain(&file.starter).map(String::as_str);
+    let roots = [ASSIGNMENT_FILE, "scripts", "snapshots"].into_iter().chain(named);
+    let mut names: Vec<String> = roots.flat_map(|root| assignment.folder.list(root)).collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn zip(files: &[Packed]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        let mode = if file.executable { 0o755 } else { 0o644 };
+        zip.start_file(&file.name, SimpleFileOptions::default().compression_level(Some(1)).unix_permissions(mode))?;
+        zip.write_all(&file.bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
