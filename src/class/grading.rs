@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::intake::{Entry, Intake};
 use super::overrides::Overrides;
 use super::saved::{Class, HandedIn, Header, Record};
+use super::similarity;
 use super::store::Store;
 use crate::data::digest;
 use crate::data::error::{Error, Result};
@@ -204,6 +205,6 @@ fn rank(class: &mut Class, starter: &[Source]) {
         return;
     }
     let all: Vec<Submission> = class.records.values_mut().map(|record| std::mem::take(&mut record.judged)).collect();
-    (class.header.similar, class.header.similar_key) = (Vec::new(), key);
+    (class.header.similar, class.header.similar_key) = (similarity::rank(&all, starter), key);
     class.records.values_mut().zip(all).for_each(|(record, judged)| record.judged = judged);
 }

@@ -6,6 +6,7 @@ use super::output;
 use crate::class::store::Store;
 use crate::data::error::Result;
 use crate::data::results::Results;
+use crate::reports::html;
 
 /// What the report writes in the folder.
 const REPORT: [&str; 1] = ["index.html"];
@@ -20,7 +21,8 @@ pub fn open(folder: &Path) -> Result<Store> {
 
 /// Writes `results.json` and the report.
 pub fn write(store: &Store, results: &Results) -> Result<()> {
-    store.save_results(results)
+    store.save_results(results)?;
+    html::write(results, store.folder())
 }
 
 fn announce_wait(folder: &Path) {
