@@ -1,21 +1,27 @@
 //! From the paths that the instructor names to one entry for each student.
+//!
+//! Every entry of a folder or a download ends up in a submission or in `set_aside`. Submissions are
+//! read one at a time, and only their programs are kept.
 
 mod due;
+mod gathering;
+mod ids;
+mod lms;
 
 use std::path::PathBuf;
 
 use jiff::ZonedDateTime;
 
-pub use due::parse_due;
-
-use crate::data::error::{Error, Result};
+pub use self::due::parse_due;
+use self::gathering::Gathering;
+use crate::data::error::Result;
 use crate::data::results::LmsKey;
 use crate::rules::language::Language;
 use crate::rules::work::Work;
 
 #[derive(Default)]
 pub struct Options {
-    /// Each folder or zip is one student's work, not a class.
+    /// The paths together are one student's work, not a class.
     pub one_submission: bool,
     /// From [`parse_due`].
     pub due: Option<ZonedDateTime>,
@@ -52,29 +58,9 @@ pub struct Entry {
     pub work: Result<Work, String>,
 }
 
+/// Fails only where a path that the user named cannot be read, or nothing was handed in at all.
 pub fn gather(paths: &[PathBuf], options: &Options) -> Result<Intake> {
-    let mut files = Vec::new();
-    for path in paths {
-        match std::fs::read_dir(path) {
-            Ok(inside) => files.extend(inside.flatten().map(|each| each.path())),
-            Err(_) => files
-                .push(std::fs::metadata(path).map(|_| path.clone()).map_err(|cause| Error::unreadable(path, &cause))?),
-        }
-    }
-    files.sort();
-    let entry = |path: PathBuf| {
-        let work = Work::read(&path, &options.languages).map_err(|cause| cause.to_string());
-        Entry {
-            id: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            name: None,
-            lms: None,
-            late: None,
-            notes: Vec::new(),
-            program: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            digest: crate::data::digest::of([std::fs::read(&path).unwrap_or_default()]),
-            path: Some(path),
-            work,
-        }
-    };
-    Ok(Intake { entries: files.into_iter().map(entry).collect(), ..Intake::default() })
+    let mut gathering = Gathering::new(options);
+    gathering.add_paths(paths)?;
+    Ok(gathering.finish())
 }
