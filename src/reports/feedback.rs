@@ -51,3 +51,17 @@ pub fn text(assignment: &str, submission: &Submission, items: &[Item]) -> String
     text += &terminal::context(submission);
     strip_str(&text).to_string()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_cause_is_told_once_and_never_by_way_of_a_hidden_item() {
+        let item = |id: &str, hidden| Item { id: id.into(), message: "It hangs.".into(), hidden, ..Item::default() };
+        let submission =
+            Submission { items: vec![item("a", true), item("b", false), item("c", false)], ..Submission::default() };
+        let messages: Vec<String> = items(&submission).into_iter().map(|item| item.message).collect();
+        assert_eq!(messages, ["", "It hangs.", "For the same reason as “b”."]);
+    }
+}

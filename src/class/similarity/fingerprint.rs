@@ -84,9 +84,9 @@ fn mix(state: u64, value: u64) -> u64 {
 #[rustfmt::skip]
 fn is_name(text: &str) -> bool {
     is_word(text) && !matches!(text,
-        "if" | "else" | "elif" | "for" | "while" | "do" | "loop" | "switch" | "match" | "case" | "default" | "break"
+        "if" | "else" | "elif" | "for" | "while" | "do" | "switch" | "case" | "default" | "break"
         | "continue" | "return" | "try" | "catch" | "except" | "throw" | "raise" | "def" | "fn" | "let" | "class"
         | "struct" | "enum" | "impl" | "new" | "delete" | "this" | "self" | "true" | "false" | "True" | "False"
         | "None" | "null" | "void" | "int" | "char" | "bool" | "boolean" | "double" | "string" | "String" | "vector"
-        | "cin" | "cout" | "getline" | "scanf" | "printf" | "print" | "println" | "rand" | "srand" | "range")
+        | "cin" | "cout" | "getline" | "scanf" | "printf" | "println" | "rand" | "srand")
 }

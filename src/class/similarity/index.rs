@@ -99,8 +99,8 @@ impl Index {
         tallies.iter().take(CANDIDATES).map(|(_, other)| *other as usize).collect()
     }
 
-    /// The weight that two submissions share, over the geometric mean of their own, in thousandths.
-    pub fn score(&self, a: usize, b: usize) -> u32 {
+    /// The weight that two submissions share, over the geometric mean of their own, to three decimals.
+    pub fn score(&self, a: usize, b: usize) -> f64 {
         let (mut ours, mut theirs) = (&self.shared[a][..], &self.shared[b][..]);
         let mut common = 0;
         while let ([our, our_rest @ ..], [their, their_rest @ ..]) = (ours, theirs) {
@@ -114,7 +114,7 @@ impl Index {
             }
         }
         let total = |who: usize| self.totals[who].max(u64::from(LEAST_PRINTS * FULL_WEIGHT)) as f64;
-        (1000.0 * common as f64 / (total(a) * total(b)).sqrt()).round() as u32
+        (1000.0 * common as f64 / (total(a) * total(b)).sqrt()).round() / 1000.0
     }
 }
 

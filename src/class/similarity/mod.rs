@@ -12,16 +12,18 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
-
 use rayon::prelude::*;
 
 pub use self::groups::Groups;
 use self::index::Index;
 use crate::data::results::{SimilarPair, Source, Submission};
 
-/// In thousandths. Independent work stays well below it.
-const LEAST_SCORE: u32 = 300;
+/// Independent work rarely scores this much. Only such pairs join submissions into groups.
+pub const STRONG: f64 = 0.5;
+
+/// Of the weaker pairs, the best few are listed, since a partial copy may be among them.
+const WEAKEST: f64 = 0.25;
+const MOST_WEAK: usize = 10;
 
 /// A group up to this size lists all its pairs; a larger one lists just enough to join it up.
 const SMALL_GROUP: usize = 6;
@@ -34,7 +36,7 @@ const MOST_DETAILED: usize = 50;
 struct Scored {
     a: usize,
     b: usize,
-    score: u32,
+    score: f64,
 }
 
 /// The similar pairs, highest first. Code that stands in `starter` counts for nothing.
@@ -45,7 +47,7 @@ pub fn rank(submissions: &[Submission], starter: &[Source]) -> Vec<SimilarPair> 
     let describe = |(at, pair): (usize, &Scored)| {
         let (a, b) = (&submissions[pair.a], &submissions[pair.b]);
         let matches = if detailed.contains(&at) { passages::shared(&a.sources, &b.sources, &index) } else { vec![] };
-        SimilarPair { a: a.id.clone(), b: b.id.clone(), score: f64::from(pair.score) / 1000.0, matches }
+        SimilarPair { a: a.id.clone(), b: b.id.clone(), score: pair.score, matches }
     };
     pairs.par_iter().enumerate().map(describe).collect()
 }
@@ -56,15 +58,17 @@ fn scored(index: &Index, class: usize) -> Vec<Scored> {
     candidates.sort_unstable();
     candidates.dedup();
     let scored = candidates.into_par_iter().map(|(a, b)| Scored { a, b, score: index.score(a, b) });
-    let mut pairs: Vec<Scored> = scored.filter(|pair| pair.score >= LEAST_SCORE).collect();
-    pairs.sort_by_key(|pair| Reverse(pair.score));
+    let mut pairs: Vec<Scored> = scored.filter(|pair| pair.score >= WEAKEST).collect();
+    pairs.sort_by(|one, other| other.score.total_cmp(&one.score));
     pairs
 }
 
-/// Drops the pairs that add nothing to a large group.
+/// Drops the pairs that add nothing to a large group, and all but the best of the weak ones.
 fn thin(mut pairs: Vec<Scored>, class: usize) -> (Vec<Scored>, Groups) {
     let mut groups = Groups::new(class);
+    let weak = pairs.split_off(pairs.partition_point(|pair| pair.score >= STRONG));
     pairs.retain(|pair| groups.join(pair.a, pair.b) || groups.size(pair.a) <= SMALL_GROUP);
+    pairs.extend(weak.into_iter().filter(|pair| groups.head(pair.a) != groups.head(pair.b)).take(MOST_WEAK));
     (pairs, groups)
 }
 
@@ -74,9 +78,9 @@ fn detailed(pairs: &[Scored], groups: &Groups, class: usize) -> Vec<usize> {
     let turn = |(at, pair): (usize, &Scored)| {
         let taken = &mut taken[groups.head(pair.a)];
         *taken += 1;
-        (*taken, at)
+        (pair.score < STRONG, *taken, at)
     };
-    let mut turns: Vec<(usize, usize)> = pairs.iter().enumerate().map(turn).collect();
+    let mut turns: Vec<_> = pairs.iter().enumerate().map(turn).collect();
     turns.sort_unstable();
-    turns.into_iter().take(MOST_DETAILED).map(|(_, at)| at).collect()
+    turns.into_iter().take(MOST_DETAILED).map(|(.., at)| at).collect()
 }

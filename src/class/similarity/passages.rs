@@ -1,6 +1,7 @@
 //! The lines that two similar submissions share.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::fingerprint::{Print, RUN, prints};
 use super::index::{FULL_WEIGHT, Index};
@@ -28,7 +29,7 @@ struct Stretch {
 /// The shared passages, in the order of `a`.
 pub fn shared(a: &[Source], b: &[Source], index: &Index) -> Vec<SharedPassage> {
     let (ours, theirs) = (prints(a), prints(b));
-    let weights: Vec<u32> = ours.iter().map(|print| index.weight(print.hash)).collect();
+    let weights = weights(&ours, &theirs, index);
     let tiles = without_overlap(stretches(&ours, &theirs, &weights), &ours, &theirs);
     let near = |side: &[Print], last: usize, next: usize| {
         next > last && side[next].file == side[last].file && side[next].token <= side[last].token + RUN + WIDEST_GAP
@@ -45,6 +46,18 @@ pub fn shared(a: &[Source], b: &[Source], index: &Index) -> Vec<SharedPassage> {
         }
     };
     tiles.chunk_by(joined).filter(|tiles| weight(tiles) >= LEAST_WEIGHT).take(MOST_PASSAGES).map(passage).collect()
+}
+
+/// What each fingerprint is worth. Those that are far commoner than the pair's usual ones count as
+/// starter code, so that what the whole class shares is not marked.
+fn weights(ours: &[Print], theirs: &[Print], index: &Index) -> Vec<u32> {
+    let held: HashSet<u32> = theirs.iter().map(|print| print.hash).collect();
+    let weight = |print: &Print| if held.contains(&print.hash) { index.weight(print.hash) } else { 0 };
+    let weights: Vec<u32> = ours.iter().map(weight).collect();
+    // The mean in which each fingerprint counts by its own weight.
+    let sum = |power: u32| weights.iter().map(|weight| u64::from(*weight).pow(power)).sum::<u64>();
+    let usual = sum(2) / sum(1).max(1);
+    weights.into_iter().map(|weight| if u64::from(weight) * 8 < usual { 0 } else { weight }).collect()
 }
 
 fn lines(sources: &[Source], first: &Print, last: &Print) -> Lines {

@@ -1,5 +1,6 @@
 //! The class page: how it went, what to teach again, who needs a person, and every student.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
@@ -9,23 +10,23 @@ use sha2::{Digest, Sha256};
 
 use super::student::Badge;
 use super::{names, percent};
-use crate::class::similarity::Groups;
+use crate::class::similarity::{Groups, STRONG};
 use crate::data::points::Points;
 use crate::data::results::{Item, Results, SimilarPair, Submission, Verdict};
-use crate::data::text::plural;
+use crate::data::text::{plural, unix_lines};
 use crate::reports::summary::{ItemLoss, Summary, title};
 
 /// A list shows this many entries; the rest are a click away.
 const MOST_LISTED: usize = 8;
-
-const SCRIPT: &str = include_str!("templates/class.js");
+/// The same, where each entry comes with its reason.
+const MOST_EXPLAINED: usize = 4;
 
 /// The page's policy lets only a script with this digest run.
 static SCRIPT_DIGEST: LazyLock<String> = LazyLock::new(|| BASE64_STANDARD.encode(Sha256::digest(script())));
 
 /// A browser takes the digest after it has turned CRLF into LF.
 fn script() -> String {
-    crate::data::text::unix_lines(SCRIPT)
+    unix_lines(include_str!("templates/class.js"))
 }
 
 #[derive(Template)]
@@ -86,20 +87,24 @@ impl<'a> ClassPage<'a> {
         format!("{:.1}", item.lost.as_f64() / self.rows.len().max(1) as f64)
     }
 
-    fn needing(&self) -> impl Iterator<Item = &Row<'a>> {
-        self.rows.iter().filter(|row| row.submission.is_open()).take(MOST_LISTED)
+    /// The most urgent of those who need a person.
+    fn needing(&self) -> Vec<&Row<'a>> {
+        let mut open: Vec<&Row<'a>> = self.rows.iter().filter(|row| row.submission.is_open()).collect();
+        open.sort_by_key(|row| Reverse(row.urgency()));
+        open.truncate(MOST_EXPLAINED);
+        open
     }
 
     fn late(&self) -> impl Iterator<Item = &Row<'a>> {
         self.rows.iter().filter(|row| row.submission.late.is_some()).take(MOST_LISTED)
     }
 
-    /// The groups of three or more that the similar pairs join, largest first.
+    /// The groups of three or more that the strong pairs join, largest first.
     fn rings(&self) -> Vec<Vec<&'a str>> {
         let all = &self.results.submissions;
         let places: HashMap<&str, usize> = all.iter().map(|each| &*each.id).zip(0..).collect();
         let mut groups = Groups::new(all.len());
-        for SimilarPair { a, b, .. } in &self.results.similar {
+        for SimilarPair { a, b, .. } in self.results.similar.iter().filter(|pair| pair.score >= STRONG) {
             if let (Some(a), Some(b)) = (places.get(&**a), places.get(&**b)) {
                 groups.join(*a, *b);
             }
@@ -109,7 +114,7 @@ impl<'a> ClassPage<'a> {
             rings.entry(groups.head(at)).or_default().push(&submission.id);
         }
         let mut rings: Vec<Vec<&str>> = rings.into_values().collect();
-        rings.sort_by_key(|ring| std::cmp::Reverse(ring.len()));
+        rings.sort_by_key(|ring| Reverse(ring.len()));
         rings
     }
 }

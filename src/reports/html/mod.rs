@@ -8,6 +8,8 @@ mod listing;
 mod names;
 mod pair;
 mod student;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::fs;

@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::listing::Listing;
 use super::{names, percent};
+use crate::class::similarity::STRONG;
 use crate::data::results::{Lines, SimilarPair, Submission};
 use crate::data::text::{plural, shorten};
 
