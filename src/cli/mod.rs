@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand. This layer alone prints and exits.
 
 mod bundle;
+mod export;
 mod grade;
 mod options;
 mod output;
@@ -25,6 +26,7 @@ struct Cli {
 enum Command {
     Grade(grade::Grade),
     Review(review::Review),
+    Export(export::Export),
     Bundle(bundle::Bundle),
     Doctor,
 }
@@ -43,6 +45,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Grade(grade) => grade::run(&grade),
         Command::Review(review) => review::run(&review),
+        Command::Export(export) => export::run(&export),
         Command::Bundle(bundle) => bundle::run(&bundle),
         Command::Doctor => Ok(Status::Done),
     }

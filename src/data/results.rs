@@ -307,6 +307,12 @@ pub enum Lms {
     Gradescope,
 }
 
+impl fmt::Display for Lms {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, out)
+    }
+}
+
 /// Two submissions that share much of their code. It is evidence for a person, never a score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SimilarPair {

@@ -52,7 +52,7 @@ impl<'a> Gathering<'a> {
                 continue;
             }
             // A download's own name can look like a student's, so its contents speak first.
-            match self.download_in(&node, 1, MOST_WRAPPERS)?.filter(|_| !self.options.one_submission) {
+            match if self.options.one_submission { None } else { self.download_in(&node, 1, MOST_WRAPPERS)? } {
                 Some(download) => self.add_class(download, &trail(path))?,
                 None => picked.push(node),
             }
@@ -63,11 +63,6 @@ impl<'a> Gathering<'a> {
             self.add_one(&rest);
         } else {
             rest.iter().try_for_each(|node| self.add_picked(node))?;
-        }
-        if self.attempts.is_empty() && self.plain.is_empty() {
-            let paths = names::listed(paths.iter().map(|path| path.to_string_lossy()));
-            let set_aside = self.intake.set_aside.iter().take(5).map(|each| format!(" {each}")).collect::<String>();
-            return Err(Error::input(format!("there is no submission in {paths}.{set_aside}")));
         }
         Ok(())
     }
@@ -123,7 +118,7 @@ impl<'a> Gathering<'a> {
             while let Some(wrapper) = lone(&children).filter(|only| only.is_folder()) {
                 children = wrapper.children().map_err(unreadable)?;
             }
-            if children.iter().filter(|child| self.could_be_a_student(child)).nth(1).is_none() {
+            if self.is_project(&children) {
                 self.add_one(std::slice::from_ref(node));
                 return Ok(());
             }
@@ -143,14 +138,25 @@ impl<'a> Gathering<'a> {
         Ok(())
     }
 
-    /// Tells a zipped class from a zipped project, whose other parts are no one's whole work.
-    fn could_be_a_student(&self, node: &Node) -> bool {
-        let is_part = |kind| matches!(kind, Kind::Text | Kind::Script | Kind::Elf | Kind::Other(_));
-        let holds_program = || {
-            let work = Bundle::read(std::slice::from_ref(node), None).work(&self.options.languages, &mut Vec::new());
-            work.is_ok_and(|work| work.is_whole() && !work.sources().is_empty())
+    /// Tells a zipped project from a zipped class: at most one part could be someone's whole work.
+    fn is_project(&self, parts: &[Node]) -> bool {
+        let work = |nodes: &[Node]| Bundle::read(nodes, None).work(&self.options.languages, &mut Vec::new()).ok();
+        let together = work(parts);
+        let is_module = |node: &Node| match &together {
+            Some(Work::Sources { files, main, .. }) => {
+                *main != node.name && files.iter().any(|file| file.name == node.name)
+            }
+            _ => false,
         };
-        !is_system_file(&node.name) && ((!node.is_folder() && !node.kind().is_ok_and(is_part)) || holds_program())
+        let is_harmless = |kind| matches!(kind, Kind::Text | Kind::Script | Kind::Elf | Kind::Other(_));
+        let could_be_a_student = |node: &&Node| {
+            if !node.is_folder() && !node.kind().is_ok_and(is_harmless) {
+                return true;
+            }
+            work(std::slice::from_ref(node)).is_some_and(|work| work.is_whole() && !work.sources().is_empty())
+        };
+        let apart = parts.iter().filter(|node| !is_system_file(&node.name) && !is_module(node));
+        !parts.is_empty() && apart.filter(could_be_a_student).nth(1).is_none()
     }
 
     fn add_class(&mut self, download: Download, folders: &[String]) -> Result<()> {

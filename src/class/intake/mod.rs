@@ -58,7 +58,7 @@ pub struct Entry {
     pub work: Result<Work, String>,
 }
 
-/// Fails only where a path that the user named cannot be read, or nothing was handed in at all.
+/// Fails only where a path that the user named cannot be read.
 pub fn gather(paths: &[PathBuf], options: &Options) -> Result<Intake> {
     let mut gathering = Gathering::new(options);
     gathering.add_paths(paths)?;

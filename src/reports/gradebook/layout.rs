@@ -1,0 +1,208 @@
+//! Which LMS a gradebook came from, and what each of its columns is for.
+
+use super::sheet::{Row, Sheet};
+use crate::data::error::nearest;
+use crate::data::points::Points;
+use crate::data::results::{Lms, Results};
+use crate::data::text::{Decoded, one_line};
+
+/// How far down a title or blank rows may have pushed the header.
+const MOST_ROWS_ABOVE: usize = 20;
+
+/// Headers, as [`squashed`] leaves them.
+const NAMES: [&str; 6] = ["student", "studentname", "fullname", "lastname", "firstname", "name"];
+const STUDENT_IDS: [&str; 3] = ["sisuserid", "studentid", "idnumber"];
+const LOGINS: [&str; 3] = ["sisloginid", "username", "emailaddress"];
+const OTHER_FACTS: [&str; 9] =
+    ["id", "identifier", "integrationid", "rootaccount", "section", "lastaccess", "availability", "childcourseid", ""];
+
+pub struct Gradebook<'a> {
+    pub sheet: Sheet<'a>,
+    pub system: Lms,
+    /// The index of the header's row.
+    header: usize,
+    /// The column of the key that the same LMS's download gives.
+    pub key: usize,
+}
+
+/// Only the letters and digits, in lower case.
+pub fn squashed(text: &str) -> String {
+    text.chars().filter(|each| each.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The number in Moodle's `Participant 5301`, in any language.
+pub fn participant(cell: &str) -> Option<&str> {
+    let word = cell.trim_end_matches(|each: char| each.is_ascii_digit());
+    Some(&cell[word.len()..])
+        .filter(|number| !number.is_empty() && !word.is_empty() && !word.contains(|each: char| each.is_ascii_digit()))
+}
+
+/// A header without what the LMS adds: `HW 5 (90210)` or `HW 5 [Total Pts: 100] |123456`.
+fn title(header: &str) -> &str {
+    let is_id = |id: &str| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit());
+    let blackboard = header.rsplit_once('|').filter(|(_, id)| is_id(id.trim()));
+    let blackboard = blackboard.map(|(rest, _)| rest.rsplit_once('[').map_or(rest, |(title, _)| title));
+    let canvas = header.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(_, id)| is_id(id));
+    blackboard.or(canvas.map(|(title, _)| title)).unwrap_or(header).trim()
+}
+
+fn recognise(header: &Row) -> Option<(Lms, usize)> {
+    let column = |name: &str| header.values().position(|value| squashed(value) == name);
+    let canvas = column("id").filter(|_| NAMES.iter().any(|name| column(name).is_some()));
+    (column("identifier").map(|key| (Lms::Moodle, key)))
+        .or(canvas.map(|key| (Lms::Canvas, key)))
+        .or(column("username").map(|key| (Lms::Blackboard, key)))
+}
+
+impl<'a> Gradebook<'a> {
+    pub fn open(file: &'a Decoded) -> Result<Self, String> {
+        let sheets = || [',', ';', '\t', '|'].into_iter().map(|separator| Sheet::split(file, separator));
+        let by_header = |sheet: Sheet<'a>| {
+            let mut top = sheet.rows.iter().take(MOST_ROWS_ABOVE).enumerate();
+            let (header, (system, key)) = top.find_map(|(at, row)| Some((at, recognise(row)?)))?;
+            Some(Self { sheet, system, header, key })
+        };
+        // Moodle translates its headers, but every row still starts with one word and a number.
+        let by_rows = |sheet: Sheet<'a>| {
+            let mut rows = sheet.rows.iter().enumerate().filter(|(_, row)| !row.get(0).is_empty());
+            let (header, _) = rows.next().filter(|(_, row)| row.values().count() > 3)?;
+            let word = |row: &Row| Some(row.get(0).strip_suffix(participant(row.get(0))?)?.to_owned());
+            let first = word(rows.next()?.1)?;
+            let is_moodle = rows.all(|(_, row)| word(row).as_ref() == Some(&first));
+            is_moodle.then_some(Self { sheet, system: Lms::Moodle, header, key: 0 })
+        };
+        let book = sheets().find_map(by_header).or_else(|| sheets().find_map(by_rows)).ok_or(
+            "it has no header row that keypeg knows. Give Canvas's gradebook export (with `Student` and `ID`), \
+             Blackboard's (with `Username`), or the assignment's grading worksheet from Moodle (with `Identifier`).",
+        )?;
+        if let Some(row) = book.sheet.rows.iter().find(|row| row.unclosed) {
+            return Err(format!("a quote on line {} is never closed. Export the gradebook again.", row.line));
+        }
+        // Such a row has a stray separator, so its cells are not under their headers.
+        let width = book.header().values().count();
+        if let Some((_, row)) = book.students().find(|(_, row)| row.values().skip(width).any(|value| !value.is_empty()))
+        {
+            return Err(format!(
+                "line {} has more cells than the header. A cell that holds the separator needs quotes.",
+                row.line
+            ));
+        }
+        Ok(book)
+    }
+
+    pub fn header(&self) -> &Row {
+        &self.sheet.rows[self.header]
+    }
+
+    /// Canvas's rows of points and posting rules have no key and no name.
+    pub fn students(&self) -> impl Iterator<Item = (usize, &Row)> {
+        let is_student = |row: &Row| {
+            let name = squashed(&self.name(row));
+            (!row.get(self.key).is_empty() || !name.is_empty()) && name != "pointspossible"
+        };
+        self.sheet.rows.iter().enumerate().skip(self.header + 1).filter(move |(_, row)| is_student(row))
+    }
+
+    fn columns(&self, headers: &[&str]) -> Vec<usize> {
+        let all = self.header().values().enumerate();
+        all.filter(|(_, header)| headers.contains(&squashed(header).as_str())).map(|(column, _)| column).collect()
+    }
+
+    /// The columns of the institution's own student numbers.
+    pub fn student_ids(&self) -> Vec<usize> {
+        self.columns(&STUDENT_IDS)
+    }
+
+    pub fn logins(&self) -> Vec<usize> {
+        self.columns(&LOGINS)
+    }
+
+    pub fn name(&self, row: &Row) -> String {
+        let parts = self.columns(&NAMES).into_iter().map(|column| row.get(column));
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A student's row, as a list for the instructor shows it.
+    pub fn label(&self, row: &Row) -> String {
+        let (name, key) = (self.name(row), row.get(self.key));
+        one_line(format!("line {}: {name} ({key})", row.line).replace(":  (", ": (").replace(" ()", ""))
+    }
+
+    fn points_row(&self) -> Option<&Row> {
+        let mut below = self.sheet.rows.iter().skip(self.header + 1);
+        below.find(|row| squashed(&self.name(row)) == "pointspossible")
+    }
+
+    /// What the gradebook says that a column is worth.
+    pub fn max_score(&self, column: usize) -> Option<Points> {
+        let written = match self.system {
+            Lms::Canvas => self.points_row()?.get(column),
+            Lms::Moodle => self.students().next()?.1.get(*self.columns(&["maximumgrade"]).first()?),
+            _ => self.header().get(column).rsplit_once(':')?.1.trim_start().split([' ', ']']).next()?,
+        };
+        written.parse().ok()
+    }
+
+    /// Whether the gradebook's own scores are written as `87,5`.
+    pub fn has_decimal_commas(&self) -> bool {
+        let mut cells = self.sheet.rows.iter().skip(self.header + 1).flat_map(Row::values);
+        cells.any(|value| value.contains(',') && value.parse::<Points>().is_ok())
+    }
+
+    /// The columns that could take a score.
+    fn score_columns(&self) -> Vec<usize> {
+        let grade = self.columns(&["grade"]);
+        if self.system == Lms::Moodle && !grade.is_empty() {
+            return grade;
+        }
+        let facts = self.columns(&[&NAMES[..], &STUDENT_IDS, &LOGINS, &OTHER_FACTS].concat());
+        let is_total = |column: usize, header: &str| {
+            let is_computed = |ending: &str| {
+                ["current", "final"].iter().any(|kind| squashed(header).ends_with(&format!("{kind}{ending}")))
+            };
+            self.points_row().is_some_and(|row| squashed(row.get(column)) == "readonly")
+                || (self.system == Lms::Canvas && ["score", "points", "grade"].into_iter().any(is_computed))
+        };
+        let all = self.header().values().enumerate();
+        let open =
+            all.filter(|(column, header)| *column != self.key && !facts.contains(column) && !is_total(*column, header));
+        open.map(|(column, _)| column).collect()
+    }
+
+    /// The column that the instructor named, or else the only one that can be meant.
+    pub fn column(&self, named: Option<&str>, results: &Results) -> Result<usize, String> {
+        let (open, header) = (self.score_columns(), |column: &usize| self.header().get(*column));
+        let those = |test: &dyn Fn(&str) -> bool| {
+            open.iter().copied().filter(|column| test(header(column))).collect::<Vec<_>>()
+        };
+        let titled = |name: &str| those(&|header| squashed(title(header)) == squashed(name));
+        let tries = match named.map(str::trim) {
+            Some(name) => vec![
+                those(&|header| header == name),
+                those(&|header| header.to_lowercase() == name.to_lowercase()),
+                those(&|header| title(header) == name),
+                titled(name),
+            ],
+            None if open.len() == 1 => vec![open.clone()],
+            None => vec![titled(&results.assignment), titled(&results.title)],
+        };
+        let list = |columns: &[usize]| {
+            columns.iter().map(|column| format!("\n  {}", one_line(header(column)))).collect::<String>()
+        };
+        match (tries.into_iter().find(|found| !found.is_empty()).as_deref(), named) {
+            (Some([column]), _) => Ok(*column),
+            (Some(several), _) => {
+                Err(format!("more than one column fits. Give --column one of these in full:{}", list(several)))
+            }
+            _ if open.is_empty() => {
+                Err("it has no column for scores. Create the assignment in the LMS, then export again.".to_owned())
+            }
+            (None, None) => Err(format!("name the column to fill with --column. It has:{}", list(&open))),
+            (None, Some(name)) => {
+                let near = nearest(name, open.iter().map(|column| title(header(column))));
+                let hint = near.map_or_else(String::new, |near| format!(" Did you mean `{near}`?"));
+                Err(format!("`{name}` is not one of its columns for scores.{hint} It has:{}", list(&open)))
+            }
+        }
+    }
+}
