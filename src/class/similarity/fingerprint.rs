@@ -76,7 +76,7 @@ fn hash(run: &[Symbol]) -> u32 {
 }
 
 /// The standard library's hashers may change between releases, and saved scores must not.
-fn mix(state: u64, value: u64) -> u64 {
+pub fn mix(state: u64, value: u64) -> u64 {
     (state.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use rayon::prelude::*;
 
-use super::fingerprint::distinct;
+use super::fingerprint::{distinct, mix};
 use crate::data::results::{Source, Submission};
 
 /// The weight of a fingerprint that at most two submissions hold.
@@ -17,7 +17,7 @@ const LEAST_PRINTS: u32 = 40;
 // The search for a submission's likeliest partners does a bounded amount of work: it looks at this
 // many other holders of each fingerprint, rarest fingerprint first, until it has this many votes.
 const NEIGHBOURS: usize = 8;
-const MOST_VOTES: usize = 1024;
+const MOST_VOTES: usize = 2048;
 const CANDIDATES: usize = 6;
 
 pub struct Index {
@@ -84,9 +84,10 @@ impl Index {
         let mut votes: Vec<(u32, u32)> = Vec::with_capacity(MOST_VOTES + NEIGHBOURS);
         for Holders { start, count } in rarest {
             let holders = &self.holdings[start as usize..][..count as usize];
-            // Each looks at those after it, so that a large ring is joined up all the way round.
-            let (before, from) = holders.split_at(holders.partition_point(|(_, other)| (*other as usize) < who));
-            let others = from[1..].iter().chain(before).take(NEIGHBOURS);
+            // Each fingerprint samples from another place, so that every holder has the same chance.
+            let place = (mix(who as u64, holders[0].0.into()) >> 32) as usize % holders.len();
+            let (before, after) = holders.split_at(place);
+            let others = after.iter().chain(before).filter(|(_, other)| *other as usize != who).take(NEIGHBOURS);
             votes.extend(others.map(|(_, other)| (*other, self.weights[holders.len()])));
             if votes.len() >= MOST_VOTES {
                 break;

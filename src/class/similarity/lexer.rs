@@ -117,14 +117,14 @@ fn line_length(rest: &str) -> usize {
     rest.find('\n').unwrap_or(rest.len())
 }
 
+/// A directive ends at a comment too, since that may close on a later line.
 fn directive_length(rest: &str) -> usize {
-    let mut length = line_length(rest);
-    while length < rest.len() && rest[..length].ends_with('\\') {
-        length += 1 + line_length(&rest[length + 1..]);
-    }
-    // A comment that opens on the directive's line may close on a later one.
-    let line = &rest[..length];
-    line.find("/*").filter(|at| !line[..*at].contains("//")).unwrap_or(length)
+    let ends = |at: &usize| match rest.as_bytes()[at - 1..] {
+        [before, b'\n', ..] => before != b'\\',
+        [_, b'/', b'*' | b'/', ..] => true,
+        _ => false,
+    };
+    (1..rest.len()).find(ends).unwrap_or(rest.len())
 }
 
 /// An open quote ends with its line, so that one slip does not swallow the file.

@@ -20,6 +20,8 @@ use crate::reports::summary::{ItemLoss, Summary, title};
 const MOST_LISTED: usize = 8;
 /// The same, where each entry comes with its reason.
 const MOST_EXPLAINED: usize = 4;
+/// The same, for the table of students.
+const MOST_ROWS: usize = 200;
 
 /// The page's policy lets only a script with this digest run.
 static SCRIPT_DIGEST: LazyLock<String> = LazyLock::new(|| BASE64_STANDARD.encode(Sha256::digest(script())));

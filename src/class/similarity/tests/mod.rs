@@ -8,6 +8,8 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
 
 use self::disguise::disguise;
 use super::*;
@@ -113,6 +115,17 @@ fn a_large_ring_is_joined_up_and_does_not_crowd_out_another_pair() {
     assert!(pairs.iter().filter(|pair| !pair.matches.is_empty()).count() <= MOST_DETAILED);
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     assert_eq!(alone.install(|| strong(&class, &[])), pairs);
+}
+
+#[test]
+fn a_copy_is_found_though_each_of_its_parts_is_common() {
+    // Everyone has half of 24 functions, so only the choice of them tells a copy.
+    let function = |n: u32| format!("int f(int a) {{ return a * {n} + {n} * a - {n} / (a + {n}) % {n}; }}\n");
+    let mut random = Pcg32::seed_from_u64(1);
+    let mut program = || (0..24).filter(|_| random.next_u32() % 2 == 0).map(function).collect::<String>();
+    let mut class: Vec<Submission> = (0..120).map(|number| cpp(&format!("s{number}"), &program())).collect();
+    class[60].sources = class[0].sources.clone();
+    assert_eq!(named(&rank(&class, &[])[..1]), [("s0", "s60")].into());
 }
 
 #[test]

@@ -1,5 +1,5 @@
 "use strict";
-const [search, show, count] = ["search", "show", "count"].map((id) => document.getElementById(id));
+const [search, show, count, more] = ["search", "show", "count", "more"].map((id) => document.getElementById(id));
 const table = document.querySelector(".roster");
 const headings = [...table.tHead.rows[0].cells];
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -12,15 +12,25 @@ const students = [...table.tBodies[0].rows].map((row) => ({
 const collator = new Intl.Collator(undefined, { numeric: true });
 const byName = (a, b) => collator.compare(a.name, b.name);
 
+// Laying out thousands of rows takes a browser a second, so the rest wait for a click.
+let most = Number(more.dataset.most);
+
 function filter() {
   const words = fold(search.value).split(/\s+/);
-  let shown = 0;
+  let found = 0;
   for (const { row, text, tags } of students) {
     const wanted = (!show.value || tags.includes(show.value)) && words.every((word) => text.includes(word));
-    row.hidden = !wanted;
-    shown += wanted;
+    found += wanted;
+    row.hidden = !wanted || found > most;
   }
-  count.value = shown === students.length ? "" : `${shown} of ${students.length}`;
+  count.value = found === students.length ? "" : `${found} of ${students.length}`;
+  more.hidden = found <= most;
+  more.textContent = `Show all ${found}`;
+}
+
+function showAll() {
+  most = Infinity;
+  filter();
 }
 
 function sort(heading, order) {
@@ -33,6 +43,7 @@ function sort(heading, order) {
   const body = table.tBodies[0];
   body.replaceChildren();
   students.forEach(({ row }) => body.append(row));
+  filter();
 }
 
 for (const heading of headings) {
@@ -51,6 +62,8 @@ for (const control of [search, show]) {
   control.hidden = false;
   control.addEventListener("input", filter);
 }
+more.addEventListener("click", showAll);
+addEventListener("beforeprint", showAll);
 // Coming back from a student's page, the browser refills the controls after this script has run.
 addEventListener("pageshow", () => setTimeout(filter));
 sort(headings[0], "ascending");
