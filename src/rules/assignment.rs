@@ -149,7 +149,7 @@ impl Assignment {
                 "give a number above 0, up to a million",
             ));
         }
-        if let Some((key, problem, hint)) = file.game.as_ref().and_then(Game::problem) {
+        if let Some((key, problem, hint)) = file.game.as_ref().and_then(Game::problem).or(file.source_rules.problem()) {
             return Err(document.mistake(key, problem, hint));
         }
         file.compare.check(document)?;

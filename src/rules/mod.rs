@@ -2,6 +2,7 @@
 
 pub mod assignment;
 pub mod compare;
+pub mod cpp;
 pub mod folder;
 pub mod language;
 pub mod late;
