@@ -127,6 +127,8 @@ pub struct Randomness {
     pub pinned: bool,
     /// Calls to `rand`. Past the first few hundred it is rounded up.
     pub draws: u64,
+    /// Draws from Python's `random`, counted up to a few hundred.
+    pub python_draws: u64,
     /// The argument of the last call to `srand`.
     pub srand: Option<u32>,
     /// It read the clock or its process id.

@@ -3,8 +3,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::data::results::Source;
+
+/// Plain `g++`, as students run it: some programs behave differently once optimised.
+pub const CPP_BUILD: &str = "g++ {sources} -o program";
+
 /// How one language is built and run. In a command, `{sources}` stands for the source files,
-/// `{main}` for the one that starts the program, and `{build}` for the folder that holds them.
+/// `{main}` for the one that starts the program, `{class}` for that one as a Java class, and
+/// `{build}` for the folder that holds them.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Language {
@@ -37,7 +43,7 @@ pub fn built_in() -> Vec<Language> {
         read: Vec::new(),
     };
     vec![
-        language("cpp", "cpp cc cxx c++ cp", "h hpp hh hxx tpp inl", "g++ {sources} -o program", "{build}/program"),
+        language("cpp", "cpp cc cxx c++ cp", "h hpp hh hxx tpp inl", CPP_BUILD, "{build}/program"),
         language("c", "c", "h", "gcc {sources} -o program -lm", "{build}/program"),
         language("rust", "rs", "", "rustc --edition 2021 --crate-name program {main} -o program", "{build}/program"),
         language("python", "py", "", "python3 -I -m py_compile {sources}", "python3 -s -B {build}/{main}"),
@@ -49,4 +55,18 @@ pub fn built_in() -> Vec<Language> {
             "java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m -Xmx256m -Dfile.encoding=UTF-8 -cp {build} {class}",
         ),
     ]
+}
+
+/// A program that any working toolchain of a built-in language accepts.
+pub fn trivial_program(language: &Language) -> Option<Source> {
+    let (name, text) = match language.name.as_str() {
+        "cpp" => ("main.cpp", "#include <cstdio>\nint main() {}\n"),
+        "c" => ("main.c", "#include <stdio.h>\nint main(void) { return 0; }\n"),
+        "rust" => ("main.rs", "fn main() {}\n"),
+        "python" => ("main.py", "pass\n"),
+        "java" => ("Main.java", "public class Main { public static void main(String[] words) {} }\n"),
+        _ => return None,
+    };
+    // An assignment's own command may need files that only a real submission has.
+    built_in().contains(language).then(|| Source { name: name.to_owned(), text: text.to_owned() })
 }

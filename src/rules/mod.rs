@@ -8,6 +8,8 @@ pub mod language;
 pub mod late;
 pub mod limits;
 pub mod mastermind;
+pub mod script;
+pub mod snapshot;
 pub mod source_rules;
 pub mod work;
 pub mod yaml;

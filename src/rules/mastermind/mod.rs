@@ -1,9 +1,16 @@
 //! Mastermind: its rules as data, its scoring, and the two reference games.
 
+mod code;
+pub mod methods;
+pub mod patterns;
+pub mod reference;
+
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+pub use self::code::{Code, Count, Score};
 
 /// The longest code that a game may have.
 pub const LONGEST: usize = 8;
@@ -99,6 +106,23 @@ impl Game {
         self.lowest..=self.highest
     }
 
+    /// Whether a code has this game's length and digits.
+    pub fn allows(&self, code: &Code) -> bool {
+        code.len() == self.length && code.iter().all(|digit| self.digits().contains(digit))
+    }
+
+    /// Draws a secret as the handouts expect: `rand() % digits`, and again on a forbidden repeat.
+    pub fn draw(&self, mut rand: impl FnMut() -> u32) -> Code {
+        let mut digits = Vec::new();
+        while digits.len() < self.length {
+            let digit = self.lowest + (rand() % self.digits().len() as u32) as u8;
+            if self.repeats || !digits.contains(&digit) {
+                digits.push(digit);
+            }
+        }
+        digits.into_iter().collect()
+    }
+
     /// Why these rules cannot be played: the key at fault, the problem and a hint.
     pub fn problem(&self) -> Option<(&'static str, &'static str, &'static str)> {
         let dictated = self.dialogue == Dialogue::Dictated;
@@ -124,4 +148,12 @@ impl Game {
             None
         }
     }
+}
+
+#[cfg(test)]
+pub mod examples {
+    use super::{Dialogue, Game};
+
+    pub const THREE_DISTINCT: Game = Game { dialogue: Dialogue::Dictated, length: 3, lowest: 0, highest: 9, repeats: false, guesses: 10 };
+    pub const FOUR_OF_SIX: Game = Game { dialogue: Dialogue::Free, length: 4, lowest: 1, highest: 6, repeats: true, guesses: 12 };
 }

@@ -1,0 +1,139 @@
+//! A built program, and the room that each of its games is played in.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use super::Machine;
+use super::build::Command;
+use super::pty::{PtyConsole, Terminal};
+use super::sandbox::{Child, FileRules, Launch, Role, SpawnError};
+use super::workspace::Folder;
+use crate::data::error::{Error, Result};
+use crate::running::{Console, Memory, Setup};
+
+/// Java's own tables and threads need this much on top of what the program uses.
+const JAVA_EXTRA_MB: u32 = 512;
+
+/// How a language's programs must be treated when they run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runtime {
+    /// C, C++ or an executable: it can read memory that it never set.
+    Native,
+    /// Its clocks drive its own threads, so they cannot be pinned.
+    Java,
+    Other,
+}
+
+pub struct Program<'a> {
+    machine: &'a Machine,
+    command: Command,
+    runtime: Runtime,
+    memory: Memory,
+    /// A room that the last game left as it found it. Making one costs as much as a short game.
+    spare: RefCell<Option<Fittings>>,
+    build: Folder,
+}
+
+struct Fittings {
+    scratch: Folder,
+    terminal: Terminal,
+    files: Option<FileRules>,
+    environment: Vec<String>,
+}
+
+/// An empty scratch folder and a terminal, for one game.
+pub struct Room<'a> {
+    program: &'a Program<'a>,
+    fittings: Option<Fittings>,
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn new(machine: &'a Machine, build: Folder, command: Command, runtime: Runtime, memory: Memory) -> Self {
+        Self { machine, command, runtime, memory, spare: RefCell::default(), build }
+    }
+
+    /// Whether building it again with [`Memory::Zero`] could change what it does.
+    pub fn has_uninitialised_memory(&self) -> bool {
+        self.runtime == Runtime::Native
+    }
+
+    /// Starts a game, and runs it until it first waits for input.
+    pub fn start(&self, setup: &Setup) -> Result<Box<dyn Console + '_>> {
+        let mut setup = setup.clone();
+        if self.runtime == Runtime::Java {
+            setup.limits.memory_mb += JAVA_EXTRA_MB;
+        }
+        let room = self.room(&setup)?;
+        let child = self.spawn(&room, &setup)?;
+        Ok(Box::new(PtyConsole::start(child, room, &setup)?))
+    }
+
+    pub(super) fn room(&self, setup: &Setup) -> Result<Room<'_>> {
+        let fittings = self.spare.take().map_or_else(|| self.fit_out(), Ok)?;
+        for (name, bytes) in &setup.files {
+            fittings.scratch.write(name, bytes)?;
+        }
+        Ok(Room { program: self, fittings: Some(fittings) })
+    }
+
+    pub(super) fn spawn(&self, room: &Room<'_>, setup: &Setup) -> Result<Child, SpawnError> {
+        let fittings = room.fittings();
+        self.machine.spawn(&Launch {
+            role: Role::Program,
+            executable: &self.command.executable,
+            arguments: &[&self.command.words[..], &setup.arguments].concat(),
+            environment: &fittings.environment,
+            folder: &fittings.scratch.path,
+            streams: fittings.terminal.streams(),
+            files: fittings.files.as_ref(),
+            limits: setup.limits,
+            run_as: self.machine.containment.run_as,
+        })
+    }
+
+    fn fit_out(&self) -> Result<Fittings> {
+        let scratch = self.machine.workspace.folder()?;
+        let terminal = Terminal::open().map_err(|cause| Error::cannot("open a pseudo-terminal", format_args!("{cause}. Check that /dev/pts is mounted")))?;
+        let pin = self.machine.workspace.pin_folder();
+        let devices = ["/dev/zero", "/dev/random", "/dev/urandom"].map(PathBuf::from);
+        let readable = [&self.command.readable[..], &devices, &[self.build.path.clone(), pin.clone()]].concat();
+        let files = self.machine.file_rules(&readable, &[scratch.path.clone(), terminal.path.clone(), "/dev/tty".into()])?;
+
+        let mut environment = self.command.environment(&scratch.path);
+        if self.runtime != Runtime::Java {
+            // The allocator fills new memory with the complement of this byte.
+            let perturb = if self.memory == Memory::Zero { 255 } else { 165 };
+            environment.extend([
+                format!("LD_PRELOAD={}", pin.join("pin.so").display()),
+                format!("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb={perturb}"),
+                format!("PYTHONPATH={}", pin.display()),
+                "PYTHONHASHSEED=0".to_owned(),
+            ]);
+        }
+        Ok(Fittings { scratch, terminal, files, environment })
+    }
+}
+
+impl Room<'_> {
+    fn fittings(&self) -> &Fittings {
+        self.fittings.as_ref().expect("a room is kept only when its game is over")
+    }
+
+    pub fn terminal(&self) -> &Terminal {
+        &self.fittings().terminal
+    }
+
+    pub fn scratch(&self) -> &Path {
+        &self.fittings().scratch.path
+    }
+
+    pub fn hide_paths(&self, bytes: &mut Vec<u8>) {
+        self.program.machine.workspace.hide_paths(bytes);
+    }
+
+    /// Saves the room for the same program's next game, if it is as good as new.
+    pub fn keep(&mut self) {
+        let clean = self.fittings.take().filter(|fittings| fittings.scratch.is_empty() && fittings.terminal.reset().is_ok());
+        self.program.spare.replace(clean);
+    }
+}

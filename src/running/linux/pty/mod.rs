@@ -1,0 +1,271 @@
+//! Plays a program on a pseudo-terminal.
+//!
+//! Every read is trapped. When one is of the terminal and nothing typed is left, the program waits
+//! for input: the call is held, and whatever it has printed belongs to the turn now ending. The next
+//! line is copied straight into that read's buffer, which is quicker than the kernel's line editor
+//! and has no limit on length. Other ways of waiting get the line through the terminal.
+
+mod chance;
+mod terminal;
+mod waiting;
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use self::chance::Chance;
+use self::terminal::LONGEST_PIECE;
+pub use self::terminal::{Terminal, drain};
+use self::waiting::Subject;
+use super::group::Group;
+use super::program::Room;
+use super::sandbox::{self, Answer, Call, Child, Event, Role, Trapped, memory};
+use super::watch::Watch;
+use crate::data::error::{Error, Result};
+use crate::data::transcript::{Limit, State, Transcript, Turn, Typed};
+use crate::running::{Console, Setup};
+
+/// A program that looks this often without finding input is waiting for some.
+const MOST_GLANCES: u32 = 50;
+const MOST_READS_AT_END: u32 = 1000;
+/// Sleeps are skipped until they add up to this in one turn.
+const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
+const MOST_SLEEPS: u32 = 20_000;
+/// Past this many sleeps in a turn, one thread is taken to be waiting for another, and really sleeps.
+const MOST_SLEEPS_IN_COMPANY: u32 = 200;
+/// How long a turn stays open for other processes that are still running.
+const SETTLING: Duration = Duration::from_millis(500);
+/// A flood is kept only up to here, so that it reads the same on every run.
+const FLOOD_KEPT: usize = 4096;
+
+/// Counts that start again with each input.
+#[derive(Default)]
+struct Tally {
+    glances: u32,
+    reads_at_end: u32,
+    sleeps: u32,
+    slept: Duration,
+}
+
+pub struct PtyConsole<'a> {
+    // Declared first, so that the processes are dead before their room is cleared.
+    child: Child,
+    room: Room<'a>,
+    group: Group,
+    watch: Watch,
+    chance: Chance,
+    most_output: usize,
+    transcript: Transcript,
+    tally: Tally,
+    /// Typed, but not yet given to the program.
+    unread: Vec<u8>,
+    input_ended: bool,
+    /// Something has been typed through the terminal, and may still be in it.
+    in_terminal: bool,
+    /// The calls that wait for input.
+    held: Vec<Call>,
+    settling: Duration,
+}
+
+impl<'a> PtyConsole<'a> {
+    /// Runs a new child until it first waits for input.
+    pub fn start(child: Child, room: Room<'a>, setup: &Setup) -> Result<Self> {
+        let mut console = Self {
+            group: Group::new(child.pid(), setup.limits.processes),
+            watch: Watch::new(setup.limits, room.scratch()),
+            chance: Chance::new(&setup.pins),
+            most_output: (setup.limits.output_kb as usize) << 10,
+            transcript: Transcript { turns: vec![Turn::default()], ..Transcript::default() },
+            tally: Tally::default(),
+            unread: Vec::new(),
+            input_ended: false,
+            in_terminal: false,
+            held: Vec::new(),
+            settling: SETTLING,
+            child,
+            room,
+        };
+        console.finish_turn()?;
+        Ok(console)
+    }
+
+    fn finish_turn(&mut self) -> Result<()> {
+        let mut state = self.run()?;
+        if state != State::Waiting {
+            self.child.kill();
+        }
+        if self.collect().map_err(lost)? {
+            self.child.kill();
+            state = State::Stopped(Limit::Output);
+        }
+        let turn = self.transcript.turns.last_mut().expect("a transcript has a first turn");
+        self.room.hide_paths(&mut turn.output);
+        self.room.hide_paths(&mut turn.stderr);
+        if let State::Stopped(_) = state {
+            turn.output.truncate(FLOOD_KEPT);
+            turn.stderr.truncate(FLOOD_KEPT);
+        }
+        self.transcript.state = self.watch.explain(state, &turn.stderr);
+        self.transcript.randomness = self.chance.used.clone();
+        Ok(())
+    }
+
+    fn run(&mut self) -> Result<State> {
+        for call in std::mem::take(&mut self.held) {
+            if let Some(limit) = self.serve(call).map_err(lost)? {
+                return Ok(State::Stopped(limit));
+            }
+        }
+        let mut settled_by = None;
+        loop {
+            let mut deadline = self.watch.next_look();
+            if let Some(waiter) = self.held.first() {
+                if !self.group.forked {
+                    return Ok(State::Waiting);
+                }
+                let now = Instant::now();
+                if now >= *settled_by.get_or_insert(now + self.settling) {
+                    // A process that never rests is not waited for again.
+                    self.settling = Duration::ZERO;
+                    return Ok(State::Waiting);
+                }
+                deadline = if self.group.another_is_busy(waiter.pid) { now + Duration::from_micros(200) } else { now };
+            }
+            let all_rest = !self.held.is_empty() && deadline <= Instant::now();
+            let event = self.child.next(&self.room.terminal().outputs(), deadline).map_err(lost)?;
+            let limit = match event {
+                Event::Ended(state) => return Ok(state),
+                Event::Quiet if all_rest && !self.group.another_is_busy(self.held[0].pid) => return Ok(State::Waiting),
+                Event::Quiet => None,
+                Event::Call(call) => self.serve(call).map_err(lost)?,
+                Event::Output => self.collect().map_err(lost)?.then_some(Limit::Output),
+            };
+            if let Some(limit) = limit.or(self.watch.look(&self.group, matches!(event, Event::Quiet))?) {
+                return Ok(State::Stopped(limit));
+            }
+        }
+    }
+
+    /// Takes in what has been printed, and says whether that is too much.
+    fn collect(&mut self) -> io::Result<bool> {
+        let turn = self.transcript.turns.last_mut().expect("a transcript has a first turn");
+        let [output, errors] = self.room.terminal().outputs();
+        drain(output, &mut turn.output, self.most_output)?;
+        drain(errors, &mut turn.stderr, self.most_output)?;
+        Ok(turn.output.len().max(turn.stderr.len()) > self.most_output)
+    }
+
+    /// Answers a call or holds it, unless it breaks a limit.
+    fn serve(&mut self, call: Call) -> io::Result<Option<Limit>> {
+        let ruling = match sandbox::trapped(call.number, Role::Program) {
+            None => Ok(Answer::Proceed),
+            Some(Trapped::Ask) => Ok(self.chance.answer(&call)),
+            Some(kind @ (Trapped::Fork | Trapped::Clone | Trapped::Signal)) => self.group.rule(kind, &call),
+            Some(kind @ (Trapped::Sleep | Trapped::ClockSleep)) => self.sleep(kind, &call),
+            Some(kind) => match waiting::subject(kind, &call, self.room.terminal()) {
+                Subject::Glance if self.unread.is_empty() && self.tally.glances < MOST_GLANCES => {
+                    self.tally.glances += 1;
+                    Ok(Answer::Proceed)
+                }
+                Subject::Terminal | Subject::Glance => return self.give_input(kind, call),
+                Subject::Noise if kind == Trapped::Read => {
+                    let noise = self.chance.noise((call.arguments[2] as usize).min(1 << 16));
+                    Ok(if memory::write(call.pid, call.arguments[1], &noise) { Answer::Return(noise.len() as i64) } else { Answer::Proceed })
+                }
+                Subject::Noise | Subject::Other => Ok(Answer::Proceed),
+            },
+        };
+        ruling.map_or_else(|limit| Ok(Some(limit)), |answer| self.child.answer(&call, answer).map(|_| None))
+    }
+
+    fn give_input(&mut self, kind: Trapped, call: Call) -> io::Result<Option<Limit>> {
+        let terminal = self.room.terminal();
+        self.in_terminal = self.in_terminal && terminal.has_unread_input()?;
+        if self.in_terminal {
+            return self.child.answer(&call, Answer::Proceed).map(|_| None);
+        }
+        if self.unread.is_empty() {
+            if !self.input_ended {
+                self.held.push(call);
+                return Ok(None);
+            }
+            self.tally.reads_at_end += 1;
+            if self.tally.reads_at_end > MOST_READS_AT_END {
+                return Ok(Some(Limit::EndOfInput));
+            }
+        }
+        let [_, buffer, room, ..] = call.arguments;
+        let piece = &self.unread[..self.unread.len().min(room as usize)];
+        if kind == Trapped::Read && memory::write(call.pid, buffer, piece) {
+            if self.child.answer(&call, Answer::Return(piece.len() as i64))? {
+                self.unread.drain(..piece.len());
+            }
+        } else {
+            let length = self.unread.len().min(LONGEST_PIECE);
+            terminal.type_piece(self.unread.drain(..length).as_slice())?;
+            self.in_terminal = true;
+            self.child.answer(&call, Answer::Proceed)?;
+        }
+        Ok(None)
+    }
+
+    /// Skips a sleep, and moves the pinned clocks on by its length.
+    fn sleep(&mut self, kind: Trapped, call: &Call) -> Result<Answer, Limit> {
+        let [first, flags, third, ..] = call.arguments;
+        let to_deadline = kind == Trapped::ClockSleep && flags as i32 & libc::TIMER_ABSTIME != 0;
+        let asked = waiting::duration_at(call.pid, if kind == Trapped::Sleep { first } else { third }).unwrap_or_default();
+        let pinned = self.chance.used.pinned;
+        let length = match (to_deadline, pinned) {
+            (true, true) => asked.saturating_sub(self.chance.now(first as i32)),
+            (true, false) => Duration::ZERO,
+            (false, _) => asked,
+        };
+        self.tally.sleeps += 1;
+        self.tally.slept = self.tally.slept.saturating_add(length);
+        let too_long = self.tally.slept > LONGEST_SLEEP;
+        let in_company = self.group.forked || self.group.threaded;
+        if (in_company || !pinned) && !(to_deadline && pinned) && (self.tally.sleeps > MOST_SLEEPS_IN_COMPANY || (too_long && in_company)) {
+            return Ok(Answer::Proceed);
+        }
+        if too_long || self.tally.sleeps > MOST_SLEEPS {
+            return Err(Limit::Sleep);
+        }
+        self.chance.pass(length);
+        Ok(Answer::Return(0))
+    }
+}
+
+fn lost(cause: io::Error) -> Error {
+    Error::cannot("follow the program", cause)
+}
+
+impl Console for PtyConsole<'_> {
+    fn transcript(&self) -> &Transcript {
+        &self.transcript
+    }
+
+    fn enter(&mut self, typed: Typed) -> Result<()> {
+        if self.transcript.state != State::Waiting {
+            return Ok(());
+        }
+        match &typed {
+            Typed::Line(line) => self.unread = [line.as_bytes(), b"\n"].concat(),
+            Typed::Start | Typed::EndOfInput => self.input_ended = true,
+        }
+        self.transcript.turns.push(Turn { typed, ..Turn::default() });
+        self.tally = Tally::default();
+        self.chance.typing();
+        self.group.begin_turn();
+        self.watch.begin_turn();
+        self.finish_turn()
+    }
+}
+
+impl Drop for PtyConsole<'_> {
+    fn drop(&mut self) {
+        self.child.kill();
+        // Other processes die a moment later, and a flood leaves output behind.
+        if !self.group.forked && !matches!(self.transcript.state, State::Stopped(_)) {
+            self.room.keep();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The sandbox: starts a process under Landlock, seccomp and rlimits, and hands the judge the few
+//! system calls that it must see. All of the crate's `unsafe` is in this module.
+//!
+//! It does not hide whether a path exists, and it does not survive a flaw in the kernel.
+//! `docs/security.md` has the whole list.
+#![allow(unsafe_code)]
+
+mod child;
+mod files;
+mod filter;
+pub mod memory;
+mod notify;
+pub mod requests;
+mod spawn;
+mod trace;
+
+pub use child::{Answer, Call, Child, Event};
+pub use files::{FileRules, landlock_version};
+pub use filter::{Role, Trapped, trapped};
+pub use spawn::{Launch, SpawnError, Step, spawn};
+
+/// The library that pins a dynamically linked program's randomness.
+pub const PIN_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pin.so"));
+pub const PIN_PYTHON: &str = include_str!("pin.py");
+
+/// How the judge learns of a trapped system call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Seccomp user notification, which is the faster.
+    Notify,
+    /// `ptrace`, stopping where the seccomp filter says.
+    Trace,
+    /// `ptrace`, stopping at every call. Nothing is refused, so it is for `--no-sandbox` alone.
+    TraceUnfiltered,
+}

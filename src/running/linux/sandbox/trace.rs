@@ -1,0 +1,124 @@
+//! Trapped calls by `ptrace`, for systems that refuse seccomp notification.
+//!
+//! Only the thread that started a process may trace it, so a console never changes threads.
+
+use std::collections::HashSet;
+use std::io;
+use std::mem::MaybeUninit;
+
+use libc::{c_int, c_uint};
+
+use super::{Answer, Call, Event};
+use crate::data::transcript::State;
+
+const OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
+    | libc::PTRACE_O_TRACESYSGOOD
+    | libc::PTRACE_O_TRACECLONE
+    | libc::PTRACE_O_TRACEFORK
+    | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACEEXEC
+    | libc::PTRACE_O_EXITKILL;
+
+/// The register set that holds a call's arguments and result.
+const GENERAL_REGISTERS: usize = 1;
+
+pub struct Tracer {
+    leader: i32,
+    /// How a stopped task is set going: to its next trapped call, or to its next call of any kind.
+    resume: c_uint,
+    known: HashSet<i32>,
+}
+
+impl Tracer {
+    pub fn new(leader: i32, filtered: bool) -> Self {
+        Self { leader, resume: if filtered { libc::PTRACE_CONT } else { libc::PTRACE_SYSCALL }, known: HashSet::new() }
+    }
+
+    /// The next call or the program's end, if either has happened.
+    pub fn next(&mut self) -> io::Result<Option<Event>> {
+        loop {
+            let mut status = 0;
+            // SAFETY: the call writes one integer, which `status` is.
+            let pid = unsafe { libc::waitpid(-self.leader, &raw mut status, libc::WNOHANG | libc::__WALL) };
+            if pid <= 0 {
+                return if pid == 0 { Ok(None) } else { Err(io::Error::last_os_error()) };
+            }
+            if libc::WIFSTOPPED(status) {
+                if let Some(call) = self.stopped(pid, status) {
+                    return Ok(Some(Event::Call(call)));
+                }
+            } else if pid == self.leader {
+                let state = if libc::WIFEXITED(status) { State::Exited(libc::WEXITSTATUS(status)) } else { State::Crashed(libc::WTERMSIG(status)) };
+                return Ok(Some(Event::Ended(state)));
+            } else {
+                self.known.remove(&pid);
+            }
+        }
+    }
+
+    fn stopped(&mut self, pid: i32, status: c_int) -> Option<Call> {
+        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+        let mut deliver = 0;
+        if self.known.insert(pid) {
+            // A task's first stop is the kernel's greeting, not a signal for the program.
+            request(libc::PTRACE_SETOPTIONS, pid, OPTIONS);
+        } else if event == libc::PTRACE_EVENT_SECCOMP || signal == libc::SIGTRAP | 0x80 {
+            if let Some(call) = entering(pid) {
+                return Some(call);
+            }
+        } else if event == 0 && ![libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal) {
+            deliver = signal;
+        }
+        request(self.resume, pid, deliver);
+        None
+    }
+
+    /// Whether the task was still there to be answered.
+    pub fn answer(&self, call: &Call, answer: Answer) -> bool {
+        match answer {
+            Answer::Proceed => {}
+            Answer::Return(value) => skip(call.pid, value),
+            Answer::Fail(errno) => skip(call.pid, (-errno).into()),
+        }
+        request(self.resume, call.pid, 0)
+    }
+}
+
+fn request(kind: c_uint, pid: i32, value: c_int) -> bool {
+    // SAFETY: every request made here takes a number, not an address.
+    unsafe { libc::ptrace(kind, pid, 0usize, value as usize) == 0 }
+}
+
+/// The call that a stopped task is about to make, unless it is returning from one.
+fn entering(pid: i32) -> Option<Call> {
+    // `struct ptrace_syscall_info`: the kind of stop, two addresses, the number and six arguments.
+    let mut words = [0u64; 11];
+    // SAFETY: the kernel writes no more than the size that it is given.
+    unsafe { libc::ptrace(libc::PTRACE_GET_SYSCALL_INFO, pid, size_of_val(&words), words.as_mut_ptr()) };
+    let [kind, _, _, number, arguments @ .., _] = words;
+    [libc::PTRACE_SYSCALL_INFO_ENTRY, libc::PTRACE_SYSCALL_INFO_SECCOMP].contains(&(kind as u8)).then_some(Call { id: 0, pid, number: number as i64, arguments })
+}
+
+fn transfer<T>(kind: c_uint, pid: i32, set: usize, registers: &mut T) {
+    let mut span = libc::iovec { iov_base: std::ptr::from_mut(registers).cast(), iov_len: size_of::<T>() };
+    // SAFETY: `span` covers exactly `registers`, which holds only integers.
+    unsafe { libc::ptrace(kind, pid, set, &raw mut span) };
+}
+
+/// Makes the kernel pass over the call, which then gives `result`.
+fn skip(pid: i32, result: i64) {
+    // SAFETY: the struct holds only integers, for which zero is valid.
+    let mut registers: libc::user_regs_struct = unsafe { MaybeUninit::zeroed().assume_init() };
+    transfer(libc::PTRACE_GETREGSET, pid, GENERAL_REGISTERS, &mut registers);
+    #[cfg(target_arch = "x86_64")]
+    {
+        (registers.orig_rax, registers.rax) = (u64::MAX, result as u64);
+    }
+    #[cfg(target_arch = "aarch64")]
+    {
+        const CALL_NUMBER: usize = 0x404;
+        registers.regs[0] = result as u64;
+        transfer(libc::PTRACE_SETREGSET, pid, CALL_NUMBER, &mut -1i32);
+    }
+    transfer(libc::PTRACE_SETREGSET, pid, GENERAL_REGISTERS, &mut registers);
+}
