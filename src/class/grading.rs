@@ -208,3 +208,18 @@ fn rank(class: &mut Class, starter: &[Source]) {
     (class.header.similar, class.header.similar_key) = (similarity::rank(&all, starter), key);
     class.records.values_mut().zip(all).for_each(|(record, judged)| record.judged = judged);
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::running::Containment;
+
+    #[test]
+    fn a_panic_becomes_an_error_that_is_never_reused() {
+        let assignment = Assignment::open("prog2".as_ref()).unwrap();
+        let judge = Judge::new(assignment, Containment { no_sandbox: true, run_as: None }).unwrap();
+        let record = Record { key: "key".to_owned(), ..Record::default() }.holding(guarded(&judge, || panic!("a bug")));
+        assert_eq!(record.judged.items.iter().map(|item| item.verdict).collect::<Vec<_>>(), [Verdict::Error; 11]);
+        assert_eq!(record.key, "");
+    }
+}
