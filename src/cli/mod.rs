@@ -5,7 +5,9 @@ mod export;
 mod grade;
 mod options;
 mod output;
+mod play;
 mod publish;
+mod replay;
 mod review;
 
 use std::process::ExitCode;
@@ -25,6 +27,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Grade),
+    Play(play::Play),
+    Replay(replay::Replay),
     Review(review::Review),
     Export(export::Export),
     Bundle(bundle::Bundle),
@@ -44,6 +48,8 @@ enum Status {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Grade(grade) => grade::run(&grade),
+        Command::Play(play) => play::run(&play),
+        Command::Replay(replay) => replay::run(&replay),
         Command::Review(review) => review::run(&review),
         Command::Export(export) => export::run(&export),
         Command::Bundle(bundle) => bundle::run(&bundle),

@@ -9,21 +9,26 @@ use crate::data::text::visible;
 
 /// Prints text that may hold colours. A stranger's text in it must already be `visible`.
 pub fn print(text: &str) -> Result<()> {
+    print_while_read(text).map(drop)
+}
+
+/// Prints, and says whether anyone is still reading.
+pub fn print_while_read(text: &str) -> Result<bool> {
     deliver(anstream::stdout().lock(), text.as_bytes())
 }
 
 /// Prints a file's bytes unchanged.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    deliver(io::stdout().lock(), bytes)
+    deliver(io::stdout().lock(), bytes).map(drop)
 }
 
 /// A reader that has seen enough, as `head` does, is no failure.
-fn deliver(mut out: impl Write, bytes: &[u8]) -> Result<()> {
+fn deliver(mut out: impl Write, bytes: &[u8]) -> Result<bool> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::cannot("write to standard output", cause))
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

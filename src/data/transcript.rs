@@ -162,6 +162,18 @@ impl Transcript {
             && self.turns[..whole].iter().zip(&other.turns).all(|(ours, theirs)| ours.output == theirs.output)
     }
 
+    /// Every turn as harmless text.
+    pub fn in_full(&self) -> Vec<ShownTurn> {
+        let typed =
+            |turn: &Turn| if let Typed::Line(line) = &turn.typed { Some(visible(line)) } else { turn.typed.shown() };
+        let shown = |turn: &Turn| ShownTurn {
+            typed: typed(turn),
+            output: visible(&turn.output),
+            stderr: visible(&turn.stderr),
+        };
+        self.turns.iter().map(shown).collect()
+    }
+
     /// The turns as harmless text of a bounded size.
     pub fn shown(&self) -> Vec<ShownTurn> {
         let show = |bytes: &[u8]| shorten(&visible(bytes), SHOWN_CHARACTERS);

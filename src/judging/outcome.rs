@@ -1,6 +1,8 @@
 //! What one check found.
 
-use crate::data::results::Finding;
+use super::player::Played;
+use crate::data::results::{Difference, Finding};
+use crate::rules::compare::ended_early;
 
 /// How sure the judge is of a check's share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +24,26 @@ pub struct Outcome {
     /// The mistake by name, worded alike for every student who made it.
     pub fault: Option<String>,
     pub findings: Vec<Finding>,
+    pub exhibit: Option<Exhibit>,
+}
+
+/// The game that shows what a check found.
+#[derive(Clone, Debug)]
+pub struct Exhibit {
+    pub played: Played,
+    pub difference: Option<Difference>,
 }
 
 impl Outcome {
     pub fn pass(message: impl Into<String>) -> Self {
-        Self { share: 1.0, standing: Standing::Settled, message: message.into(), fault: None, findings: Vec::new() }
+        Self {
+            share: 1.0,
+            standing: Standing::Settled,
+            message: message.into(),
+            fault: None,
+            findings: Vec::new(),
+            exhibit: None,
+        }
     }
 
     /// A fault that leaves `share` of the points.
@@ -44,5 +61,28 @@ impl Outcome {
 
     pub fn at(self, findings: Vec<Finding>) -> Self {
         Self { findings, ..self }
+    }
+
+    /// A game that crashed, hung or exited before it could show what was asked.
+    pub fn cut_short(share: f64, played: &Played) -> Self {
+        let (fault, message) = ended_early(&played.transcript);
+        Self::keeps(share, fault, message).shown_by(played)
+    }
+
+    pub fn shown_by(self, played: &Played) -> Self {
+        Self { exhibit: Some(Exhibit { played: played.clone(), difference: None }), ..self }
+    }
+
+    pub fn differing(self, played: &Played, difference: Difference) -> Self {
+        Self { exhibit: Some(Exhibit { played: played.clone(), difference: Some(difference) }), ..self }
+    }
+
+    /// The same finding, left to a person with a provisional share.
+    pub fn doubted(self, share: f64, why: &str) -> Self {
+        Self { share, standing: Standing::Unsure, fault: None, message: format!("{} {why}", self.message), ..self }
+    }
+
+    pub fn is_pass(&self) -> bool {
+        self.share >= 1.0 && self.standing == Standing::Settled
     }
 }

@@ -40,6 +40,9 @@ pub struct ScriptFile {
     /// Where an unseeded `rand()` starts. It also fixes the clocks and the system's entropy.
     #[serde(default)]
     pub seed: Option<u32>,
+    /// Fixes the clocks and the system's entropy apart from `seed`.
+    #[serde(default)]
+    pub clock: Option<u32>,
     /// What `rand()` returns first, whatever its seed. The stream follows.
     #[serde(default)]
     pub rand_values: Vec<u32>,
@@ -85,6 +88,25 @@ pub fn names(folder: &Folder) -> Vec<String> {
     folder.list(SCRIPTS).iter().filter_map(name).collect()
 }
 
+/// Lines as one argument: commas part them, and a backslash keeps a comma or a backslash.
+pub fn join_lines(lines: &[&str]) -> String {
+    lines.iter().map(|line| line.replace('\\', "\\\\").replace(',', "\\,")).collect::<Vec<_>>().join(",")
+}
+
+/// The reverse of [`join_lines`].
+pub fn split_lines(joined: &str) -> Vec<String> {
+    let (mut lines, mut line, mut characters) = (Vec::new(), String::new(), joined.chars().peekable());
+    while let Some(each) = characters.next() {
+        match each {
+            ',' | '\n' => lines.push(std::mem::take(&mut line)),
+            '\\' => line.push(characters.next_if(|next| matches!(next, ',' | '\\')).unwrap_or(each)),
+            _ => line.push(each),
+        }
+    }
+    lines.push(line);
+    lines
+}
+
 impl Script {
     pub fn new(file: ScriptFile) -> Self {
         Self { file, snapshot: None }
@@ -106,11 +128,19 @@ impl Script {
         let document = Document::read(path)?;
         let mut script = Self::parse(&document)?;
         let beside = path.parent().unwrap_or(Path::new(""));
-        let above = if beside.ends_with(SCRIPTS) { beside.parent().map(Path::to_owned).unwrap_or_default() } else { beside.join("..") };
+        let above = if beside.ends_with(SCRIPTS) {
+            beside.parent().map(Path::to_owned).unwrap_or_default()
+        } else {
+            beside.join("..")
+        };
         let assignment = match &script.file.assignment {
             Some(name) => {
-                let folder = Folder::built_in(name).map_or_else(|| Folder::find(&beside.join(name)).or_else(|_| Folder::find(Path::new(name))), Ok);
-                Some(Assignment::load(folder.map_err(|error| document.mistake(name, "there is no such assignment", &error.to_string()))?)?)
+                let folder = Folder::built_in(name)
+                    .map_or_else(|| Folder::find(&beside.join(name)).or_else(|_| Folder::find(Path::new(name))), Ok);
+                Some(Assignment::load(
+                    folder
+                        .map_err(|error| document.mistake(name, "there is no such assignment", &error.to_string()))?,
+                )?)
             }
             None => {
                 let homes = [above.join(ASSIGNMENT_FILE), beside.join(ASSIGNMENT_FILE)];
@@ -130,24 +160,43 @@ impl Script {
     /// Where a script's snapshot is kept: in `snapshots` beside its `scripts` folder, or else beside it.
     pub fn snapshot_file(script: &Path) -> PathBuf {
         let folder = script.parent().unwrap_or(Path::new(""));
-        let in_scripts = if folder.as_os_str().is_empty() { std::env::current_dir().is_ok_and(|here| here.ends_with(SCRIPTS)) } else { folder.ends_with(SCRIPTS) };
+        let in_scripts = if folder.as_os_str().is_empty() {
+            std::env::current_dir().is_ok_and(|here| here.ends_with(SCRIPTS))
+        } else {
+            folder.ends_with(SCRIPTS)
+        };
         if !in_scripts {
             return script.with_extension("txt");
         }
-        folder.parent().unwrap_or(Path::new("..")).join(snapshot_path(&script.file_stem().unwrap_or_default().to_string_lossy()))
+        folder
+            .parent()
+            .unwrap_or(Path::new(".."))
+            .join(snapshot_path(&script.file_stem().unwrap_or_default().to_string_lossy()))
     }
 
     fn parse(document: &Document) -> Result<Self> {
         let file: ScriptFile = document.parse()?;
         file.compare.check(document)?;
         if file.input.iter().any(|line| line.contains('\n')) {
-            return Err(document.mistake("input", "an entry holds more than one line", "give each line as an entry of its own"));
+            return Err(document.mistake(
+                "input",
+                "an entry holds more than one line",
+                "give each line as an entry of its own",
+            ));
         }
         if let Some(name) = file.files.keys().find(|name| !stays_inside(name)) {
-            return Err(document.mistake(name, "this file would be outside the program's folder", "give a plain name, such as data.txt"));
+            return Err(document.mistake(
+                name,
+                "this file would be outside the program's folder",
+                "give a plain name, such as data.txt",
+            ));
         }
         if let Some(value) = file.rand_values.iter().find(|value| i32::try_from(**value).is_err()) {
-            return Err(document.mistake(&value.to_string(), "`rand()` cannot return this", "give values up to 2147483647"));
+            return Err(document.mistake(
+                &value.to_string(),
+                "`rand()` cannot return this",
+                "give values up to 2147483647",
+            ));
         }
         if file.stage.is_some_and(|stage| !(1..=2).contains(&stage)) {
             return Err(document.mistake("stage", "there is no such stage", "give 1 or 2"));
@@ -156,11 +205,22 @@ impl Script {
     }
 
     pub fn inputs(&self) -> Vec<Typed> {
-        self.file.input.iter().cloned().map(Typed::Line).chain(self.file.end_input.then_some(Typed::EndOfInput)).collect()
+        self.file
+            .input
+            .iter()
+            .cloned()
+            .map(Typed::Line)
+            .chain(self.file.end_input.then_some(Typed::EndOfInput))
+            .collect()
     }
 
     pub fn pins(&self) -> Pins {
-        Pins { stream: self.file.rand, seed: self.file.seed, clock: None, values: self.file.rand_values.clone() }
+        Pins {
+            stream: self.file.rand,
+            seed: self.file.seed,
+            clock: self.file.clock,
+            values: self.file.rand_values.clone(),
+        }
     }
 
     pub fn variant(&self) -> Variant {
@@ -175,9 +235,9 @@ impl Script {
     /// The snapshot, where there is one. It must have been recorded with this script's input.
     pub fn snapshot(&self) -> Result<Option<Snapshot>> {
         match (self.stored_snapshot()?, &self.snapshot) {
-            (Some(snapshot), Some((name, _))) if !snapshot.follows(&self.inputs()) => {
-                Err(Error::input(format!("{name} was recorded with other input than its script now has. `keypeg update` records it again.")))
-            }
+            (Some(snapshot), Some((name, _))) if !snapshot.follows(&self.inputs()) => Err(Error::input(format!(
+                "{name} was recorded with other input than its script now has. `keypeg update` records it again."
+            ))),
             (snapshot, _) => Ok(snapshot),
         }
     }

@@ -59,7 +59,10 @@ pub struct Snapshot {
 impl Snapshot {
     /// Expects just what a transcript holds.
     pub fn of(transcript: &Transcript) -> Self {
-        let turns = transcript.turns.iter().map(|turn| ExpectedTurn { typed: turn.typed.clone(), parts: vec![Part::Text(turn.output.clone())] });
+        let turns = transcript
+            .turns
+            .iter()
+            .map(|turn| ExpectedTurn { typed: turn.typed.clone(), parts: vec![Part::Text(turn.output.clone())] });
         Self { turns: turns.collect(), exits: Some(transcript.state != State::Waiting) }
     }
 
@@ -85,7 +88,9 @@ impl Snapshot {
             }
         }
         // The closing mark also keeps an editor's final newline out of the output.
-        self.exits.into_iter().fold(text, |text, exits| format!("{text}{{{{{}}}}}\n", if exits { EXITS } else { WAITS }))
+        self.exits
+            .into_iter()
+            .fold(text, |text, exits| format!("{text}{{{{{}}}}}\n", if exits { EXITS } else { WAITS }))
     }
 
     /// Reads a snapshot file's text. `name` is for messages.
@@ -93,18 +98,30 @@ impl Snapshot {
         let mut snapshot = Self { turns: vec![ExpectedTurn::default()], exits: None };
         let mut rest = text;
         loop {
-            let mistake = |rest: &str, problem: &str| Error::input(format!("{name}, line {}: {problem}", text[..text.len() - rest.len()].matches('\n').count() + 1));
+            let mistake = |rest: &str, problem: &str| {
+                Error::input(format!(
+                    "{name}, line {}: {problem}",
+                    text[..text.len() - rest.len()].matches('\n').count() + 1
+                ))
+            };
             let (parts, after) = read_parts(rest, &['«']).map_err(|(at, problem)| mistake(at, &problem))?;
             snapshot.turns.last_mut().expect("there is a first turn").parts = parts;
             let (typed, after) = if let Some(line) = after.strip_prefix('«') {
                 let (parts, end) = read_parts(line, &['»', '\n']).map_err(|(at, problem)| mistake(at, &problem))?;
                 let end = end.strip_prefix('»').ok_or_else(|| mistake(after, "this `«` has no `»` on its line"))?;
-                (Typed::Line(String::from_utf8_lossy(&parts.iter().flat_map(Part::shown).collect::<Vec<_>>()).into_owned()), end)
+                (
+                    Typed::Line(
+                        String::from_utf8_lossy(&parts.iter().flat_map(Part::shown).collect::<Vec<_>>()).into_owned(),
+                    ),
+                    end,
+                )
             } else {
                 match mark(after) {
                     None => return Ok(snapshot),
                     Some((END_OF_INPUT, end)) => (Typed::EndOfInput, end),
-                    Some((_, end)) if !end.trim().is_empty() => return Err(mistake(after, "nothing may follow the closing mark")),
+                    Some((_, end)) if !end.trim().is_empty() => {
+                        return Err(mistake(after, "nothing may follow the closing mark"));
+                    }
                     Some((ending, _)) => return Ok(Self { exits: Some(ending == EXITS), ..snapshot }),
                 }
             };
@@ -137,11 +154,22 @@ fn read_parts<'a>(mut rest: &'a str, stops: &[char]) -> Result<(Vec<Part>, &'a s
             Some((END_OF_INPUT | EXITS | WAITS, _)) => break,
             Some(("*", after)) => (Part::InLine, after),
             Some(("...", after)) => (Part::Anything, after),
-            Some((inside, after)) if inside.contains('|') => (Part::Either(inside.split('|').map(str::to_owned).collect()), after),
-            Some((inside, after)) => match inside.strip_prefix("\\x").and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-                Some(byte) => (Part::Text(vec![byte]), after),
-                None => return Err((rest, format!("`{{{{{inside}}}}}` is not a mark. The wildcards are {{{{*}}}}, {{{{...}}}} and {{{{one|other}}}}"))),
-            },
+            Some((inside, after)) if inside.contains('|') => {
+                (Part::Either(inside.split('|').map(str::to_owned).collect()), after)
+            }
+            Some((inside, after)) => {
+                match inside.strip_prefix("\\x").and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
+                    Some(byte) => (Part::Text(vec![byte]), after),
+                    None => {
+                        return Err((
+                            rest,
+                            format!(
+                                "`{{{{{inside}}}}}` is not a mark. The wildcards are {{{{*}}}}, {{{{...}}}} and {{{{one|other}}}}"
+                            ),
+                        ));
+                    }
+                }
+            }
         };
         match (parts.last_mut(), part) {
             (Some(Part::Text(before)), Part::Text(bytes)) => before.extend(bytes),
@@ -160,7 +188,8 @@ fn escape(bytes: &[u8]) -> String {
         let is_marked = |each: char| is_hidden(each) || matches!(each, '«' | '»');
         while let Some(each) = characters.next() {
             // A brace is safe only where no other brace, a mark's included, can come next.
-            if is_marked(each) || (each == '{' && characters.peek().is_none_or(|next| *next == '{' || is_marked(*next))) {
+            if is_marked(each) || (each == '{' && characters.peek().is_none_or(|next| *next == '{' || is_marked(*next)))
+            {
                 text.push_str(&spelt(each.to_string().as_bytes()));
             } else {
                 text.push(each);

@@ -14,7 +14,10 @@ pub struct Program<'a>(Infallible, PhantomData<&'a Machine>);
 
 impl Machine {
     pub fn new(_: Containment) -> Result<Self> {
-        Err(Error::cannot("run submissions here", "it needs Linux or WSL2, on x86-64 or ARM64. `keypeg play` works anywhere"))
+        Err(Error::cannot(
+            "run submissions here",
+            "it needs Linux or WSL2, on x86-64 or ARM64. `keypeg play` works anywhere",
+        ))
     }
 
     pub fn expect<'a>(&self, _: impl IntoIterator<Item = &'a Work>) {

@@ -3,10 +3,10 @@
 mod console;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;
-mod reference;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 #[path = "elsewhere.rs"]
 mod linux;
+mod reference;
 
 pub use console::{Console, Setup};
 pub use linux::{Machine, Program};

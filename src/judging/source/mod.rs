@@ -8,11 +8,14 @@ mod style;
 mod tests;
 mod validity;
 
+use std::cell::LazyCell;
+
 use self::counts::Count;
 use super::outcome::{Outcome, Standing};
 use crate::data::results::Source;
 use crate::rules::cpp::{Program, Unreadable};
 use crate::rules::source_rules::{SourceCheck, SourceRules};
+use crate::rules::work::Work;
 
 /// An outcome lists at most this many lines.
 const MOST_FINDINGS: usize = 20;
@@ -26,6 +29,20 @@ pub struct SourceJudge {
 impl SourceJudge {
     pub fn new(sources: &[Source], rules: &SourceRules) -> Self {
         Self { program: Program::read(sources), rules: rules.clone() }
+    }
+
+    /// Checks any work. It is parsed only if a check is asked for.
+    pub fn lazily(work: &Work, rules: &SourceRules) -> impl Fn(SourceCheck) -> Outcome {
+        let judge = LazyCell::new(|| Self::new(work.sources(), rules));
+        move |check| match work {
+            Work::Sources { language, .. } if ["c", "cpp"].contains(&language.name.as_str()) => judge.check(check),
+            Work::Sources { .. } => {
+                Outcome::unsure(1.0, "The judge reads only C and C++, so a person must read this source.")
+            }
+            Work::Executable(_) => {
+                Outcome::unsure(1.0, "Only an executable was handed in, so its source could not be read.")
+            }
+        }
     }
 
     pub fn check(&self, check: SourceCheck) -> Outcome {

@@ -27,8 +27,16 @@ pub fn ended_early(transcript: &Transcript) -> (&'static str, String) {
     let last = &transcript.turns[transcript.turns.len() - 1];
     let early = if let State::Exited(_) = transcript.state { " too early" } else { "" };
     let stderr = visible(&last.stderr);
-    let said = stderr.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(" Its last error was: {}", shorten(line.trim(), 160)));
-    let sentence = format!("{}, the program {}{early}.{}", moment(&last.typed), transcript.state.phrase(), said.unwrap_or_default());
+    let said = stderr
+        .lines()
+        .rfind(|line| !line.trim().is_empty())
+        .map(|line| format!(" Its last error was: {}", shorten(line.trim(), 160)));
+    let sentence = format!(
+        "{}, the program {}{early}.{}",
+        moment(&last.typed),
+        transcript.state.phrase(),
+        said.unwrap_or_default()
+    );
     (transcript.state.fault().unwrap_or("Exits too early"), sentence)
 }
 
@@ -58,13 +66,25 @@ impl Turn<'_> {
     pub fn difference(&self, parted: Option<Parting>) -> Difference {
         let Parting { expected, actual } = parted.unwrap_or(Parting { expected: 0, actual: 0 });
         let show = |text: &[u8], at: usize| visible(excerpt(text, at, 60, 500, 8));
-        Difference { turn: self.number, typed: self.actual.typed.shown(), expected: show(&self.wanted(), expected), actual: show(&self.actual.output, actual) }
+        Difference {
+            turn: self.number,
+            typed: self.actual.typed.shown(),
+            expected: show(&self.wanted(), expected),
+            actual: show(&self.actual.output, actual),
+        }
     }
 
     pub fn asked_for_more(&self, parted: Option<Parting>) -> Mismatch {
         let output = self.actual.output.trim_ascii_end();
-        let prompt = if output.is_empty() { String::new() } else { format!(" Its last line was {}.", quote(output, output.len())) };
-        let message = format!("{}, the program asked for more input, where it should have exited.{prompt}", moment(&self.actual.typed));
+        let prompt = if output.is_empty() {
+            String::new()
+        } else {
+            format!(" Its last line was {}.", quote(output, output.len()))
+        };
+        let message = format!(
+            "{}, the program asked for more input, where it should have exited.{prompt}",
+            moment(&self.actual.typed)
+        );
         Mismatch { fault: "Asks for more input", message, difference: self.difference(parted), cosmetic: false }
     }
 
@@ -72,24 +92,56 @@ impl Turn<'_> {
         let (wanted, output) = (self.wanted(), &self.actual.output);
         let (fault, what) = if let Some(extra) = self.extra_lines() {
             let first = quote(extra[0].trim_ascii(), 0);
-            ("Prints extra lines", format!("the program printed {} that should not be there, such as {first}. Debugging output belongs on stderr.", plural(extra.len(), "line")))
+            (
+                "Prints extra lines",
+                format!(
+                    "the program printed {} that should not be there, such as {first}. Debugging output belongs on stderr.",
+                    plural(extra.len(), "line")
+                ),
+            )
         } else if wanted.strip_suffix(b"\n") == Some(output) {
             ("Leaves out the final newline", "the output is right, but it must end with a newline.".to_owned())
         } else if parted.actual == output.len() {
-            ("Leaves out output", format!("the output stops short. Expected {} next.", quote(&wanted[parted.expected..], 0)))
+            (
+                "Leaves out output",
+                format!("the output stops short. Expected {} next.", quote(&wanted[parted.expected..], 0)),
+            )
         } else if parted.expected == wanted.len() {
-            ("Prints extra text", format!("the program printed {} beyond what was expected.", quote(&output[parted.actual..], 0)))
+            (
+                "Prints extra text",
+                format!("the program printed {} beyond what was expected.", quote(&output[parted.actual..], 0)),
+            )
         } else {
             let whole_words = Tolerance { exact: false, ..self.tolerance };
             let word = |text: &[u8], at: usize| {
                 let found = words(text, whole_words).into_iter().find(|word| word.contains(&at));
                 shorten(&one_line(&text[found.unwrap_or(at..at + 1)]), 30)
             };
-            let lines = format!("expected {}, but the program printed {}", quote(&wanted, parted.expected), quote(output, parted.actual));
-            let broken = if str::from_utf8(output).is_err() && str::from_utf8(&wanted).is_ok() { " A byte shown as \\xNN is not UTF-8; save the source as UTF-8." } else { "" };
-            (WRONG_OUTPUT, format!("{lines}. They first differ at \"{}\" and \"{}\".{broken}", word(&wanted, parted.expected), word(output, parted.actual)))
+            let lines = format!(
+                "expected {}, but the program printed {}",
+                quote(&wanted, parted.expected),
+                quote(output, parted.actual)
+            );
+            let broken = if str::from_utf8(output).is_err() && str::from_utf8(&wanted).is_ok() {
+                " A byte shown as \\xNN is not UTF-8; save the source as UTF-8."
+            } else {
+                ""
+            };
+            (
+                WRONG_OUTPUT,
+                format!(
+                    "{lines}. They first differ at \"{}\" and \"{}\".{broken}",
+                    word(&wanted, parted.expected),
+                    word(output, parted.actual)
+                ),
+            )
         };
-        Mismatch { fault, message: format!("{}, {what}", moment(&self.actual.typed)), difference: self.difference(Some(parted)), cosmetic: false }
+        Mismatch {
+            fault,
+            message: format!("{}, {what}", moment(&self.actual.typed)),
+            difference: self.difference(Some(parted)),
+            cosmetic: false,
+        }
     }
 
     /// The lines without which the output would be right, if there are such.
@@ -117,7 +169,8 @@ fn quote(text: &[u8], at: usize) -> String {
 fn excerpt(text: &[u8], at: usize, before: usize, after: usize, lines: usize) -> Vec<u8> {
     let line_start = text[..at].iter().rposition(|byte| *byte == b'\n').map_or(0, |newline| newline + 1);
     let lines_end = at + text[at..].split_inclusive(|byte| *byte == b'\n').take(lines).map(<[u8]>::len).sum::<usize>();
-    let whole_character = |from: usize| from + text[from..].iter().take(3).take_while(|byte| **byte & 0xc0 == 0x80).count();
+    let whole_character =
+        |from: usize| from + text[from..].iter().take(3).take_while(|byte| **byte & 0xc0 == 0x80).count();
     let start = if at - line_start > before { whole_character(at - before) } else { line_start };
     let end = if lines_end - at > after { whole_character(at + after) } else { lines_end };
     let dots = |cut: bool| if cut { "…".as_bytes() } else { b"" };

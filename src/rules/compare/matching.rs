@@ -29,11 +29,15 @@ pub fn words(text: &[u8], tolerance: Tolerance) -> Vec<Range<usize>> {
     }
     let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     let digit_at = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
-    let run = |from: usize, belongs: &dyn Fn(u8) -> bool| from + text[from..].iter().take_while(|byte| belongs(**byte)).count();
+    let run = |from: usize, belongs: &dyn Fn(u8) -> bool| {
+        from + text[from..].iter().take_while(|byte| belongs(**byte)).count()
+    };
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(&first) = text.get(at) {
-        let signed = first == b'-' && digit_at(at + 1) && (at == 0 || !(text[at - 1].is_ascii_alphanumeric() || text[at - 1] == b'-'));
+        let signed = first == b'-'
+            && digit_at(at + 1)
+            && (at == 0 || !(text[at - 1].is_ascii_alphanumeric() || text[at - 1] == b'-'));
         let end = if signed || first.is_ascii_digit() {
             let mut end = run(at + 1, &|byte| byte.is_ascii_digit());
             if text.get(end) == Some(&b'.') && digit_at(end + 1) {
@@ -48,7 +52,8 @@ pub fn words(text: &[u8], tolerance: Tolerance) -> Vec<Range<usize>> {
         } else {
             run(at, &|byte| byte == first)
         };
-        let ignored = first.is_ascii_whitespace() || (tolerance.punctuation && !signed && b".,:;!?'\"".contains(&first));
+        let ignored =
+            first.is_ascii_whitespace() || (tolerance.punctuation && !signed && b".,:;!?'\"".contains(&first));
         if !ignored {
             found.push(at..end);
         }
@@ -58,11 +63,15 @@ pub fn words(text: &[u8], tolerance: Tolerance) -> Vec<Range<usize>> {
 }
 
 fn alike(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
-    let number = |word: &[u8]| str::from_utf8(word).ok().filter(|_| word.last().is_some_and(u8::is_ascii_digit))?.parse::<f64>().ok();
+    let number = |word: &[u8]| {
+        str::from_utf8(word).ok().filter(|_| word.last().is_some_and(u8::is_ascii_digit))?.parse::<f64>().ok()
+    };
     let lower = |word: &[u8]| str::from_utf8(word).ok().map(str::to_lowercase);
     expected == actual
         || (tolerance.case && lower(expected).is_some_and(|word| Some(word) == lower(actual)))
-        || tolerance.numbers.is_some_and(|most| number(expected).zip(number(actual)).is_some_and(|(a, b)| (a - b).abs() <= most * (1.0 + 1e-9)))
+        || tolerance.numbers.is_some_and(|most| {
+            number(expected).zip(number(actual)).is_some_and(|(a, b)| (a - b).abs() <= most * (1.0 + 1e-9))
+        })
 }
 
 /// Every word of the output that the match so far could have reached, in order.
@@ -81,12 +90,16 @@ impl Matcher<'_> {
     }
 
     fn after_word(&self, from: &[usize], expected: &[u8]) -> Vec<usize> {
-        let fits = |at: &&usize| self.words.get(**at).is_some_and(|word| alike(expected, &self.actual[word.clone()], self.tolerance));
+        let fits = |at: &&usize| {
+            self.words.get(**at).is_some_and(|word| alike(expected, &self.actual[word.clone()], self.tolerance))
+        };
         from.iter().filter(fits).map(|at| at + 1).collect()
     }
 
     fn after_choice(&self, text: &[u8]) -> Vec<usize> {
-        words(text, self.tolerance).into_iter().fold(self.reached.clone(), |from, word| self.after_word(&from, &text[word]))
+        words(text, self.tolerance)
+            .into_iter()
+            .fold(self.reached.clone(), |from, word| self.after_word(&from, &text[word]))
     }
 
     fn within_line(&self) -> Vec<usize> {
@@ -118,7 +131,9 @@ impl Matcher<'_> {
         let next = match part {
             Part::Text(text) => {
                 let mut each = words(text, self.tolerance).into_iter();
-                return each.try_for_each(|word| self.advance(self.after_word(&self.reached, &text[word.clone()])).map_err(|at| (word.start, at)));
+                return each.try_for_each(|word| {
+                    self.advance(self.after_word(&self.reached, &text[word.clone()])).map_err(|at| (word.start, at))
+                });
             }
             Part::InLine => self.within_line(),
             Part::Anything => (self.reached[0]..=self.words.len()).collect(),

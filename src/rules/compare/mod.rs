@@ -67,26 +67,48 @@ impl Comparison {
 
     pub fn check(&self, document: &Document) -> Result<()> {
         if self.tolerance.is_some_and(|most| !(0.0..f64::INFINITY).contains(&most)) {
-            return Err(document.mistake("tolerance", "this is not a tolerance", "give a number of 0 or more, such as 0.01"));
+            return Err(document.mistake(
+                "tolerance",
+                "this is not a tolerance",
+                "give a number of 0 or more, such as 0.01",
+            ));
         }
         if self.cosmetic_credit.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err(document.mistake("cosmetic_credit", "this is not a share", "give a number from 0 to 1, such as 0.5"));
+            return Err(document.mistake(
+                "cosmetic_credit",
+                "this is not a share",
+                "give a number from 0 to 1, such as 0.5",
+            ));
         }
         if self.exact == Some(true) && (self.ignore_case == Some(true) || self.tolerance.is_some()) {
-            return Err(document.mistake("exact", "an exact comparison lets nothing through", "drop `exact`, or `ignore_case` and `tolerance`"));
+            return Err(document.mistake(
+                "exact",
+                "an exact comparison lets nothing through",
+                "drop `exact`, or `ignore_case` and `tolerance`",
+            ));
         }
         if self.patterns.as_ref().is_some_and(Vec::is_empty) {
-            return Err(document.mistake("patterns", "with no patterns, any output would pass", "list the texts that must appear"));
+            return Err(document.mistake(
+                "patterns",
+                "with no patterns, any output would pass",
+                "list the texts that must appear",
+            ));
         }
         for pattern in self.patterns.iter().flatten() {
-            parse_pattern(pattern).map_err(|problem| document.mistake(pattern, "this pattern cannot be read", &problem))?;
+            parse_pattern(pattern)
+                .map_err(|problem| document.mistake(pattern, "this pattern cannot be read", &problem))?;
         }
         Ok(())
     }
 
     fn tolerance(&self) -> Tolerance {
         let exact = self.exact == Some(true);
-        Tolerance { exact, case: !exact && self.ignore_case == Some(true), punctuation: false, numbers: self.tolerance.filter(|_| !exact) }
+        Tolerance {
+            exact,
+            case: !exact && self.ignore_case == Some(true),
+            punctuation: false,
+            numbers: self.tolerance.filter(|_| !exact),
+        }
     }
 
     /// Compares a game with its snapshot, turn by turn.
@@ -94,7 +116,11 @@ impl Comparison {
         let strict = first_mismatch(snapshot, transcript, self.tolerance())?;
         // The same words at other turns count too: that is a prompt which was not flushed.
         let loose = Tolerance { exact: false, case: true, punctuation: true, ..self.tolerance() };
-        let parts: Vec<Part> = snapshot.turns.iter().flat_map(|turn| turn.parts.iter().cloned().chain([Part::Text(b"\n".into())])).collect();
+        let parts: Vec<Part> = snapshot
+            .turns
+            .iter()
+            .flat_map(|turn| turn.parts.iter().cloned().chain([Part::Text(b"\n".into())]))
+            .collect();
         let output = transcript.turns.iter().map(|turn| &turn.output[..]).collect::<Vec<_>>().join(&b'\n');
         let ends_alike = transcript.turns.len() == snapshot.turns.len() && ends_as(snapshot, transcript.state);
         Some(Mismatch { cosmetic: ends_alike && parting(&parts, &output, loose).is_none(), ..strict })
@@ -103,16 +129,25 @@ impl Comparison {
     /// Looks for the patterns in order, where this comparison has any.
     pub fn against_patterns(&self, transcript: &Transcript) -> Option<Mismatch> {
         let last = transcript.turns.len() - 1;
-        let from_turn = |turn: usize| transcript.turns[turn..].iter().map(|turn| &turn.output[..]).collect::<Vec<_>>().join(&b'\n');
+        let from_turn =
+            |turn: usize| transcript.turns[turn..].iter().map(|turn| &turn.output[..]).collect::<Vec<_>>().join(&b'\n');
         let (mut turn, mut rest) = (0, from_turn(0));
         let mut missing = None;
         for pattern in self.patterns.iter().flatten() {
             if let Some(line) = pattern.strip_prefix('«').and_then(|line| line.strip_suffix('»')) {
-                let Some(typed_at) = (turn + 1..=last).find(|at| transcript.turns[*at].typed == Typed::Line(line.to_owned())) else {
-                    return Some(explain::ending(transcript, Some(&Typed::Line(line.to_owned())), Difference::default()));
+                let Some(typed_at) =
+                    (turn + 1..=last).find(|at| transcript.turns[*at].typed == Typed::Line(line.to_owned()))
+                else {
+                    return Some(explain::ending(
+                        transcript,
+                        Some(&Typed::Line(line.to_owned())),
+                        Difference::default(),
+                    ));
                 };
                 (turn, rest) = (typed_at, from_turn(typed_at));
-            } else if let Some(end) = matching::search(&parse_pattern(pattern).unwrap_or_default(), &rest, self.tolerance()) {
+            } else if let Some(end) =
+                matching::search(&parse_pattern(pattern).unwrap_or_default(), &rest, self.tolerance())
+            {
                 rest.drain(..end);
             } else {
                 missing = Some(pattern);
@@ -128,7 +163,8 @@ impl Comparison {
         if transcript.state.is_failure() {
             return Some(explain::ending(transcript, None, difference));
         }
-        let message = format!("Expected \"{}\" in the output, but it is not there, or not in its order.", one_line(missing?));
+        let message =
+            format!("Expected \"{}\" in the output, but it is not there, or not in its order.", one_line(missing?));
         Some(Mismatch { fault: explain::WRONG_OUTPUT, message, difference, cosmetic: false })
     }
 }

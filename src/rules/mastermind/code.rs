@@ -45,7 +45,8 @@ impl fmt::Display for Count {
 impl Code {
     /// Reads digits with nothing between them.
     pub fn parse(text: &str) -> Option<Self> {
-        (text.len() <= LONGEST && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.bytes().map(|byte| byte - b'0').collect())
+        (text.len() <= LONGEST && text.bytes().all(|byte| byte.is_ascii_digit()))
+            .then(|| text.bytes().map(|byte| byte - b'0').collect())
     }
 
     pub fn has_repeat(&self) -> bool {
@@ -130,7 +131,8 @@ mod tests {
 
     #[test]
     fn bulls_and_cows_split_as_published() {
-        let distinct = |length| all_codes(&super::super::Game { length, ..THREE_DISTINCT }).filter(|code| !code.has_repeat());
+        let distinct =
+            |length| all_codes(&super::super::Game { length, ..THREE_DISTINCT }).filter(|code| !code.has_repeat());
         assert_eq!(partition(distinct(3), "012"), [210, 252, 63, 2, 126, 42, 3, 21, 1]);
         assert_eq!(partition(distinct(4), "0123"), [360, 1440, 1260, 264, 9, 480, 720, 216, 8, 180, 72, 6, 24, 1]);
     }

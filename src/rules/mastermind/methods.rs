@@ -31,14 +31,19 @@ const EXACT_LATE: &str = "Lets a digit in place also use up another digit";
 /// Where several fit the answers, the first is named.
 pub static METHODS: &[Method] = &[
     Method { advice: "A digit that is in place is not also out of place.", ..out_of_place(ALL_SHARED, shared) },
-    Method { advice: "A digit that is not in the secret at all is not out of place.", ..out_of_place("Counts every digit that is not in place", |s, g| s.len() as u32 - exact(s, g)) },
+    Method {
+        advice: "A digit that is not in the secret at all is not out of place.",
+        ..out_of_place("Counts every digit that is not in place", |s, g| s.len() as u32 - exact(s, g))
+    },
     out_of_place(GUESS_ANYWHERE, |s, g| found(s, g, |i, _| s[i] != g[i])),
     out_of_place(GUESS_ANYWHERE, |s, g| found(s, g, |i, j| i != j)),
     out_of_place(GUESS_ANYWHERE, |s, g| found(s, g, |i, j| s[i] != g[i] && s[j] != g[j])),
     out_of_place(GUESS_ANYWHERE, |s, g| found(s, g, |_, _| true)),
     out_of_place(SECRET_ANYWHERE, |s, g| found(g, s, |i, _| s[i] != g[i])),
     out_of_place(SECRET_ANYWHERE, |s, g| found(g, s, |i, j| i != j)),
-    out_of_place("Lets one guess digit use up all its copies in the secret", |s, g| found(g, s, |i, j| s[i] != g[i] && s[j] != g[j])),
+    out_of_place("Lets one guess digit use up all its copies in the secret", |s, g| {
+        found(g, s, |i, j| s[i] != g[i] && s[j] != g[j])
+    }),
     out_of_place(SECRET_ANYWHERE, |s, g| found(g, s, |_, _| true)),
     out_of_place(EVERY_PAIR, |s, g| pairs(s, g, |i, j| i != j)),
     out_of_place(EVERY_PAIR, |s, g| pairs(s, g, |i, j| s[i] != g[i] && s[j] != g[j])),
@@ -48,12 +53,18 @@ pub static METHODS: &[Method] = &[
     out_of_place(EXACT_LATE, |s, g| crossing_off(s, g, |_, j| s[j] != g[j])),
     out_of_place(EXACT_LATE, |s, g| crossing_off(s, g, |i, _| s[i] != g[i])),
     out_of_place(EXACT_LATE, |s, g| crossing_off(s, g, |i, j| i != j)),
-    out_of_place("Counts a repeated digit only once", |s, g| (0..10).filter(|d| unmatched(s, g, *d) && unmatched(g, s, *d)).count() as u32),
+    out_of_place("Counts a repeated digit only once", |s, g| {
+        (0..10).filter(|d| unmatched(s, g, *d) && unmatched(g, s, *d)).count() as u32
+    }),
     in_place("Skips the last digit", |s, g| exact(&s[..s.len() - 1], g)),
     in_place("Skips the first digit", |s, g| exact(&s[1..], &g[1..])),
-    in_place("Stops at the first digit that differs", |s, g| s.iter().zip(g.iter()).take_while(|(a, b)| a == b).count() as u32),
+    in_place("Stops at the first digit that differs", |s, g| {
+        s.iter().zip(g.iter()).take_while(|(a, b)| a == b).count() as u32
+    }),
     in_place("Stops at the first digit in place", |s, g| exact(s, g).min(1)),
-    in_place("Looks only at a digit's first place in the secret", |s, g| (0..s.len()).filter(|i| s.iter().position(|d| *d == g[*i]) == Some(*i)).count() as u32),
+    in_place("Looks only at a digit's first place in the secret", |s, g| {
+        (0..s.len()).filter(|i| s.iter().position(|d| *d == g[*i]) == Some(*i)).count() as u32
+    }),
     in_place("Counts digits out of place as in place too", shared),
 ];
 

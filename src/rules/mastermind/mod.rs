@@ -154,6 +154,8 @@ impl Game {
 pub mod examples {
     use super::{Dialogue, Game};
 
-    pub const THREE_DISTINCT: Game = Game { dialogue: Dialogue::Dictated, length: 3, lowest: 0, highest: 9, repeats: false, guesses: 10 };
-    pub const FOUR_OF_SIX: Game = Game { dialogue: Dialogue::Free, length: 4, lowest: 1, highest: 6, repeats: true, guesses: 12 };
+    pub const THREE_DISTINCT: Game =
+        Game { dialogue: Dialogue::Dictated, length: 3, lowest: 0, highest: 9, repeats: false, guesses: 10 };
+    pub const FOUR_OF_SIX: Game =
+        Game { dialogue: Dialogue::Free, length: 4, lowest: 1, highest: 6, repeats: true, guesses: 12 };
 }

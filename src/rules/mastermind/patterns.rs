@@ -11,7 +11,8 @@ use super::{Code, Game};
 /// Every code of the game's length and digits, in order, repeats included.
 pub fn all_codes(game: &Game) -> impl Iterator<Item = Code> + use<> {
     let (base, length, lowest) = (game.digits().len(), game.length as u32, game.lowest);
-    (0..base.pow(length)).map(move |number| (0..length).rev().map(|place| lowest + (number / base.pow(place) % base) as u8).collect())
+    (0..base.pow(length))
+        .map(move |number| (0..length).rev().map(|place| lowest + (number / base.pow(place) % base) as u8).collect())
 }
 
 /// The shape of the secret, and the guess in the same numbering.
@@ -39,7 +40,8 @@ fn continuations(game: &Game, used: u8) -> Vec<Code> {
     let mut found: Vec<(Vec<u8>, u8)> = vec![(Vec::new(), used)];
     for _ in 0..game.length {
         let extend = |(start, used): &(Vec<u8>, u8)| {
-            let next = (0..(used + 1).min(game.digits().len() as u8)).filter(|digit| game.repeats || !start.contains(digit));
+            let next =
+                (0..(used + 1).min(game.digits().len() as u8)).filter(|digit| game.repeats || !start.contains(digit));
             next.map(|digit| ([&start[..], &[digit]].concat(), (*used).max(digit + 1))).collect::<Vec<_>>()
         };
         found = found.iter().flat_map(extend).collect();
@@ -63,7 +65,11 @@ pub fn count(game: &Game) -> u64 {
     ways[0] = 1;
     for place in (0..game.length).chain(0..game.length) {
         let taken = if game.repeats { 0 } else { place };
-        ways = (0..ways.len()).map(|used| ways[used] * used.saturating_sub(taken) as u64 + used.checked_sub(1).map_or(0, |fewer| ways[fewer])).collect();
+        ways = (0..ways.len())
+            .map(|used| {
+                ways[used] * used.saturating_sub(taken) as u64 + used.checked_sub(1).map_or(0, |fewer| ways[fewer])
+            })
+            .collect();
     }
     ways.iter().sum()
 }
@@ -80,7 +86,11 @@ pub fn guess_for(game: &Game, secret: &Code, pattern: &Code, choices: &mut impl 
     let mut fresh: Vec<u8> = game.digits().filter(|digit| !digits.contains(digit)).collect();
     fresh.shuffle(choices);
     digits.extend(fresh);
-    pattern.iter().map(|number| digits.get(usize::from(*number)).copied()).collect::<Option<Code>>().filter(|guess| game.allows(guess))
+    pattern
+        .iter()
+        .map(|number| digits.get(usize::from(*number)).copied())
+        .collect::<Option<Code>>()
+        .filter(|guess| game.allows(guess))
 }
 
 #[cfg(test)]

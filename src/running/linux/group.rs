@@ -88,15 +88,19 @@ impl Group {
             usage.cpu_seconds += stat.ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
             usage.memory_bytes += stat.pages * rustix::param::page_size() as u64;
             usage.tasks += stat.threads;
-            let thread_is_busy = |thread| Stat::read(&format!("/proc/{pid}/task/{thread}/stat")).is_some_and(|stat| stat.busy);
-            usage.busy = usage.busy || stat.busy || (stat.threads > 1 && numbered(&format!("/proc/{pid}/task")).any(thread_is_busy));
+            let thread_is_busy =
+                |thread| Stat::read(&format!("/proc/{pid}/task/{thread}/stat")).is_some_and(|stat| stat.busy);
+            usage.busy = usage.busy
+                || stat.busy
+                || (stat.threads > 1 && numbered(&format!("/proc/{pid}/task")).any(thread_is_busy));
         }
         usage
     }
 
     /// Whether a process besides the one that waits for input may yet print, as `tee` does in a wrapper.
     pub fn another_is_busy(&self, waiter: i32) -> bool {
-        let busy = |pid: i32| Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.busy && stat.threads == 1);
+        let busy =
+            |pid: i32| Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.busy && stat.threads == 1);
         self.forked && self.members().into_iter().any(|pid| pid != waiter && busy(pid))
     }
 }

@@ -78,7 +78,9 @@ impl Machine {
         loop {
             let at = self.method.load(Ordering::Relaxed);
             match sandbox::spawn(launch, self.methods[at]) {
-                Err(failure) if failure.step == Step::Trap && at + 1 < self.methods.len() && !is_shortage(&failure.cause) => {
+                Err(failure)
+                    if failure.step == Step::Trap && at + 1 < self.methods.len() && !is_shortage(&failure.cause) =>
+                {
                     self.method.fetch_max(at + 1, Ordering::Relaxed);
                 }
                 // Another thread's child holds a file just written until that child calls `execve`.
@@ -101,12 +103,19 @@ impl From<SpawnError> for Error {
         match step {
             Step::Prepare => Self::cannot("start a process", cause),
             Step::ChangeUser => Self::cannot("change to the user given by --run-as", cause),
-            Step::Landlock => Self::cannot("apply Landlock", format_args!("{cause}. To grade without it, pass --no-sandbox")),
+            Step::Landlock => {
+                Self::cannot("apply Landlock", format_args!("{cause}. To grade without it, pass --no-sandbox"))
+            }
             Step::Trap => Self::cannot(
                 "watch a program's system calls",
-                format_args!("{cause}. Allow seccomp filters, and either seccomp notification or ptrace; with ptrace alone, pass --no-sandbox"),
+                format_args!(
+                    "{cause}. Allow seccomp filters, and either seccomp notification or ptrace; with ptrace alone, pass --no-sandbox"
+                ),
             ),
-            Step::Execute => Self::cannot("execute a program", format_args!("{cause}. If the temporary folder is mounted noexec, set TMPDIR to another")),
+            Step::Execute => Self::cannot(
+                "execute a program",
+                format_args!("{cause}. If the temporary folder is mounted noexec, set TMPDIR to another"),
+            ),
         }
     }
 }

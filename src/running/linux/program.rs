@@ -93,11 +93,14 @@ impl<'a> Program<'a> {
 
     fn fit_out(&self) -> Result<Fittings> {
         let scratch = self.machine.workspace.folder()?;
-        let terminal = Terminal::open().map_err(|cause| Error::cannot("open a pseudo-terminal", format_args!("{cause}. Check that /dev/pts is mounted")))?;
+        let terminal = Terminal::open().map_err(|cause| {
+            Error::cannot("open a pseudo-terminal", format_args!("{cause}. Check that /dev/pts is mounted"))
+        })?;
         let pin = self.machine.workspace.pin_folder();
         let devices = ["/dev/zero", "/dev/random", "/dev/urandom"].map(PathBuf::from);
         let readable = [&self.command.readable[..], &devices, &[self.build.path.clone(), pin.clone()]].concat();
-        let files = self.machine.file_rules(&readable, &[scratch.path.clone(), terminal.path.clone(), "/dev/tty".into()])?;
+        let files =
+            self.machine.file_rules(&readable, &[scratch.path.clone(), terminal.path.clone(), "/dev/tty".into()])?;
 
         let mut environment = self.command.environment(&scratch.path);
         if self.runtime != Runtime::Java {
@@ -133,7 +136,8 @@ impl Room<'_> {
 
     /// Saves the room for the same program's next game, if it is as good as new.
     pub fn keep(&mut self) {
-        let clean = self.fittings.take().filter(|fittings| fittings.scratch.is_empty() && fittings.terminal.reset().is_ok());
+        let clean =
+            self.fittings.take().filter(|fittings| fittings.scratch.is_empty() && fittings.terminal.reset().is_ok());
         self.program.spare.replace(clean);
     }
 }

@@ -18,7 +18,14 @@ const INTERVAL: Duration = Duration::from_millis(20);
 const MOST_FILES: u64 = 5000;
 
 /// What C++, Python, Java, Rust and GCC print when an allocation fails.
-const OUT_OF_MEMORY: [&str; 6] = ["std::bad_alloc", "MemoryError", "memory allocation of", "out of memory allocating", "memory exhausted", "Cannot allocate memory"];
+const OUT_OF_MEMORY: [&str; 6] = [
+    "std::bad_alloc",
+    "MemoryError",
+    "memory allocation of",
+    "out of memory allocating",
+    "memory exhausted",
+    "Cannot allocate memory",
+];
 
 pub struct Watch {
     limits: Limits,
@@ -33,7 +40,15 @@ pub struct Watch {
 impl Watch {
     pub fn new(limits: Limits, scratch: &Path) -> Self {
         let now = Instant::now();
-        Self { limits, scratch: scratch.to_owned(), turn_began: now, next_look: now + INTERVAL, cpu_before: None, idle: Duration::ZERO, most_memory: 0 }
+        Self {
+            limits,
+            scratch: scratch.to_owned(),
+            turn_began: now,
+            next_look: now + INTERVAL,
+            cpu_before: None,
+            idle: Duration::ZERO,
+            most_memory: 0,
+        }
     }
 
     pub fn begin_turn(&mut self) {
@@ -77,11 +92,14 @@ impl Watch {
     pub fn explain(&self, state: State, stderr: &[u8]) -> State {
         let starved = || {
             let said = String::from_utf8_lossy(stderr);
-            self.most_memory > (u64::from(self.limits.memory_mb) << 20) / 4 * 3 || OUT_OF_MEMORY.iter().any(|words| said.contains(words))
+            self.most_memory > (u64::from(self.limits.memory_mb) << 20) / 4 * 3
+                || OUT_OF_MEMORY.iter().any(|words| said.contains(words))
         };
         match state {
             State::Crashed(libc::SIGXFSZ) => State::Stopped(Limit::Files),
-            State::Crashed(_) | State::Exited(1..) | State::Stopped(Limit::Cpu | Limit::Wall) if starved() => State::Stopped(Limit::Memory),
+            State::Crashed(_) | State::Exited(1..) | State::Stopped(Limit::Cpu | Limit::Wall) if starved() => {
+                State::Stopped(Limit::Memory)
+            }
             _ => state,
         }
     }

@@ -36,7 +36,12 @@ impl Workspace {
     /// `owner` is the user who runs programs, where that is not the judge's own.
     pub fn new(owner: Option<(u32, u32)>) -> Result<Self> {
         let temporary = std::env::temp_dir();
-        Self::create(&temporary, owner).map_err(|cause| Error::cannot(format_args!("work in {}", temporary.display()), format_args!("{cause}. Set TMPDIR to a folder with room")))
+        Self::create(&temporary, owner).map_err(|cause| {
+            Error::cannot(
+                format_args!("work in {}", temporary.display()),
+                format_args!("{cause}. Set TMPDIR to a folder with room"),
+            )
+        })
     }
 
     fn create(temporary: &Path, owner: Option<(u32, u32)>) -> io::Result<Self> {
@@ -67,7 +72,9 @@ impl Workspace {
 
     pub fn check_room(&self) -> Result<()> {
         match rustix::fs::statvfs(&self.root.path) {
-            Ok(disk) if disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM => Err(cannot_write(io::ErrorKind::StorageFull.into())),
+            Ok(disk) if disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM => {
+                Err(cannot_write(io::ErrorKind::StorageFull.into()))
+            }
             _ => Ok(()),
         }
     }
@@ -76,9 +83,11 @@ impl Workspace {
     pub fn hide_paths(&self, bytes: &mut Vec<u8>) {
         let root = self.root.path.as_os_str().as_encoded_bytes();
         let mut from = 0;
-        while let Some(found) = bytes[from..].windows(root.len()).position(|window| window[0] == b'/' && window == root) {
+        while let Some(found) = bytes[from..].windows(root.len()).position(|window| window[0] == b'/' && window == root)
+        {
             let (start, after) = (from + found, from + found + root.len());
-            let number = bytes[after..].iter().skip(1).take(NAME_LENGTH).take_while(|byte| byte.is_ascii_digit()).count();
+            let number =
+                bytes[after..].iter().skip(1).take(NAME_LENGTH).take_while(|byte| byte.is_ascii_digit()).count();
             bytes.splice(start..after + if number == NAME_LENGTH { number + 1 } else { 0 }, [b'.']);
             from = start + 1;
         }
@@ -127,7 +136,9 @@ fn remove(folder: &Path) {
     while let Some(each) = closed.pop() {
         let _ = fs::set_permissions(&each, Permissions::from_mode(0o700));
         let entries = fs::read_dir(&each).into_iter().flatten().flatten();
-        closed.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()));
+        closed.extend(
+            entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
+        );
     }
     let _ = fs::remove_dir_all(folder);
 }
@@ -135,7 +146,8 @@ fn remove(folder: &Path) {
 /// A judge that was killed leaves its folder behind, with nobody holding its lock.
 fn remove_abandoned(temporary: &Path) {
     for entry in fs::read_dir(temporary).into_iter().flatten().flatten() {
-        let ours = || entry.metadata().is_ok_and(|about| about.is_dir() && about.uid() == rustix::process::geteuid().as_raw());
+        let ours =
+            || entry.metadata().is_ok_and(|about| about.is_dir() && about.uid() == rustix::process::geteuid().as_raw());
         let free = || File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
         if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes()) && ours() && free() {
             remove(&entry.path());

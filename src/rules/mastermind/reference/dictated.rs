@@ -78,7 +78,10 @@ impl Dictated {
         }
         self.stage = Stage::Guessing(Round::new(secret));
         let (help, margin) = (format!("{}  {}", self.words.reveal_help, self.words.quit_help), " ".repeat(28));
-        self.prompt(screen.fixed(&format!("\n{help}\n\n\n{margin}{}\n{margin}--------  ------------\n", Wording::COLUMNS)), 0)
+        self.prompt(
+            screen.fixed(&format!("\n{help}\n\n\n{margin}{}\n{margin}--------  ------------\n", Wording::COLUMNS)),
+            0,
+        )
     }
 
     fn prompt(&self, screen: Screen, used: usize) -> Screen {
@@ -97,7 +100,8 @@ impl Dictated {
         }
         if line == self.words.reveal_key {
             self.reveals += 1;
-            let digit = |screen: Screen, digit: &u8| screen.open(&digit.to_string(), Part::Somewhere(digit.to_string().into()));
+            let digit =
+                |screen: Screen, digit: &u8| screen.open(&digit.to_string(), Part::Somewhere(digit.to_string().into()));
             let shown = secret.iter().fold(Screen::new().open("Values to guess are: ", Part::Anything), digit);
             return self.prompt(shown.open("\n", Part::Anything), used);
         }
@@ -112,8 +116,17 @@ impl Dictated {
             Progress::Playing => self.prompt(screen, used + 1),
             Progress::Won => screen.fixed(&format!("\n{}\n{exiting}", Wording::WON)).last(),
             Progress::Lost => {
-                let answer = if self.variant.reveal_on_loss { format!("   The hidden digits were {secret}.\n") } else { String::new() };
-                screen.open("\n   ", Part::Anything).fixed(Wording::LOST).open(&format!("\n{answer}"), Part::Anything).fixed(&exiting).last()
+                let answer = if self.variant.reveal_on_loss {
+                    format!("   The hidden digits were {secret}.\n")
+                } else {
+                    String::new()
+                };
+                screen
+                    .open("\n   ", Part::Anything)
+                    .fixed(Wording::LOST)
+                    .open(&format!("\n{answer}"), Part::Anything)
+                    .fixed(&exiting)
+                    .last()
             }
         }
     }
@@ -142,7 +155,9 @@ impl Reference for Dictated {
             }
             Stage::Choosing => Screen::unspecified(format!("Please type just s or r.\n{}", self.words.choice)),
             Stage::Setting => match read_code(&self.game, line) {
-                Ok(secret) if secret.has_repeat() => Screen::unspecified(format!("The digits must all differ.\n{}", self.ask_secret())),
+                Ok(secret) if secret.has_repeat() => {
+                    Screen::unspecified(format!("The digits must all differ.\n{}", self.ask_secret()))
+                }
                 Ok(secret) => self.begin(secret, true),
                 Err(problem) => Screen::unspecified(format!("{problem}\n{}", self.ask_secret())),
             },

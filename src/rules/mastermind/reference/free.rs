@@ -26,7 +26,9 @@ impl Free {
     }
 
     fn prompt(&self) -> String {
-        self.round.as_ref().map_or(AGAIN.to_owned(), |round| format!("Guess {} of {}: ", round.used + 1, self.game.guesses))
+        self.round
+            .as_ref()
+            .map_or(AGAIN.to_owned(), |round| format!("Guess {} of {}: ", round.used + 1, self.game.guesses))
     }
 }
 

@@ -77,8 +77,10 @@ fn opening_includes(source: &str) -> Vec<String> {
 }
 
 fn included(text: &str) -> Option<(&str, &str)> {
-    let (name, after) = text.strip_prefix("#include")?.trim_start_matches([' ', '\t']).strip_prefix('<')?.split_once('>')?;
-    let standard = name == "bits/stdc++.h" || name.trim_end_matches(".h").bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    let (name, after) =
+        text.strip_prefix("#include")?.trim_start_matches([' ', '\t']).strip_prefix('<')?.split_once('>')?;
+    let standard = name == "bits/stdc++.h"
+        || name.trim_end_matches(".h").bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     // A second include on the same line is ignored by the compiler.
     let line_ends = !after.lines().next().unwrap_or("").contains('#');
     (standard && line_ends).then_some((name, after))
@@ -91,7 +93,10 @@ mod tests {
     #[test]
     fn only_what_the_compiler_would_include_first_counts() {
         let cases: [(&str, &[&str]); 6] = [
-            ("// hi\n/* a\n b */\n#include<iostream> // io\n#include <string>\nint x;\n#include <map>\n", &["iostream", "string"]),
+            (
+                "// hi\n/* a\n b */\n#include<iostream> // io\n#include <string>\nint x;\n#include <map>\n",
+                &["iostream", "string"],
+            ),
             ("#define rand 4\n#include <iostream>\n", &[]),
             ("// gone \\\n#include <iostream>\n", &[]),
             ("#include <cstdio>\n#include \"mine.h\"\n#include <iostream>\n", &["cstdio"]),

@@ -42,14 +42,23 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn new(system_only: bool) -> Self {
-        Self { tools: Tools::new(system_only), headers: Headers::default(), can_fill: Mutex::default(), tried: Mutex::default() }
+        Self {
+            tools: Tools::new(system_only),
+            headers: Headers::default(),
+            can_fill: Mutex::default(),
+            tried: Mutex::default(),
+        }
     }
 }
 
 /// The text of a lone C++ source that is built in the standard way.
 fn plain_cpp(work: &Work) -> Option<&str> {
     match work {
-        Work::Sources { language, files, .. } if files.len() == 1 && language.build.as_deref() == Some(language::CPP_BUILD) => Some(&files[0].text),
+        Work::Sources { language, files, .. }
+            if files.len() == 1 && language.build.as_deref() == Some(language::CPP_BUILD) =>
+        {
+            Some(&files[0].text)
+        }
         _ => None,
     }
 }
@@ -89,15 +98,33 @@ impl Machine {
 
     /// Builds a trivial program in a built-in language.
     pub fn try_tools(&self, language: &Language) -> Result<()> {
-        let Some(work) = language::trivial_program(language).map(|source| Work::Sources { language: language.clone(), main: source.name.clone(), files: vec![source] }) else {
+        let Some(work) = language::trivial_program(language).map(|source| Work::Sources {
+            language: language.clone(),
+            main: source.name.clone(),
+            files: vec![source],
+        }) else {
             return Ok(());
         };
         let attempt = || {
             let compiled = self.compile(&work, language, &self.workspace.folder()?, Memory::Pattern)?;
-            let advice = format!("the compiler {}. If it needs files outside the system's folders, list them under `read` in the assignment's `languages`\n{}", compiled.state.phrase(), compiled.messages);
-            if compiled.succeeded() { Ok(()) } else { Err(Error::cannot(format_args!("build even a trivial {} program", language.name), advice)) }
+            let advice = format!(
+                "the compiler {}. If it needs files outside the system's folders, list them under `read` in the assignment's `languages`\n{}",
+                compiled.state.phrase(),
+                compiled.messages
+            );
+            if compiled.succeeded() {
+                Ok(())
+            } else {
+                Err(Error::cannot(format_args!("build even a trivial {} program", language.name), advice))
+            }
         };
-        self.toolbox.tried.lock().unwrap_or_else(PoisonError::into_inner).entry(language.name.clone()).or_insert_with(attempt).clone()
+        self.toolbox
+            .tried
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(language.name.clone())
+            .or_insert_with(attempt)
+            .clone()
     }
 
     /// Changes whenever a tool of this language is replaced.
@@ -116,8 +143,14 @@ impl Machine {
         let setup = Setup::default();
         let doubt = match program.spawn(&program.room(&setup)?, &setup) {
             Ok(_) => None,
-            Err(failure) if failure.step == Step::Execute && (failure.cause.kind() != ErrorKind::PermissionDenied || bytes.starts_with(b"#!")) => {
-                Some(format!("The executable cannot be started here ({}). It may be for another system, or need an interpreter that is missing.", failure.cause))
+            Err(failure)
+                if failure.step == Step::Execute
+                    && (failure.cause.kind() != ErrorKind::PermissionDenied || bytes.starts_with(b"#!")) =>
+            {
+                Some(format!(
+                    "The executable cannot be started here ({}). It may be for another system, or need an interpreter that is missing.",
+                    failure.cause
+                ))
             }
             Err(failure) => return Err(failure.into()),
         };
@@ -137,7 +170,9 @@ impl Machine {
             return compiler::run(self, &command, &folder.path);
         }
         if self.can_fill(&command)? {
-            command.words.push(format!("-ftrivial-auto-var-init={}", if memory == Memory::Zero { "zero" } else { "pattern" }));
+            command
+                .words
+                .push(format!("-ftrivial-auto-var-init={}", if memory == Memory::Zero { "zero" } else { "pattern" }));
         }
         let Some(source) = plain_cpp(work) else {
             return compiler::run(self, &command, &folder.path);
@@ -171,7 +206,9 @@ impl Machine {
             return Ok(*can);
         }
         let mut probe = compiler.clone();
-        probe.words.splice(1.., ["-ftrivial-auto-var-init=zero", "-fsyntax-only", "-x", "c", "/dev/null"].map(str::to_owned));
+        probe
+            .words
+            .splice(1.., ["-ftrivial-auto-var-init=zero", "-fsyntax-only", "-x", "c", "/dev/null"].map(str::to_owned));
         let can = compiler::run(self, &probe, &self.workspace.folder()?.path)?.succeeded();
         known.insert(compiler.executable.clone(), can);
         Ok(can)

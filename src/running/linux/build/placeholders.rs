@@ -24,6 +24,8 @@ pub fn fill(template: &str, work: &Work, build: &str) -> Vec<String> {
 fn java_class(file: &str, text: &str) -> String {
     let class = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
     let is_name = |name: &&str| name.chars().all(|each| each.is_alphanumeric() || "._".contains(each));
-    let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split_once(';').map(|(name, _)| name.trim()).filter(is_name));
+    let package = text.lines().find_map(|line| {
+        line.trim().strip_prefix("package ")?.split_once(';').map(|(name, _)| name.trim()).filter(is_name)
+    });
     package.map_or_else(|| class.to_string(), |package| format!("{package}.{class}"))
 }

@@ -11,7 +11,17 @@ use crate::data::error::{Error, Result};
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// The parts of an installation that its programs read.
-const INSTALLED: [&str; 9] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"];
+const INSTALLED: [&str; 9] = [
+    "bin",
+    "lib",
+    "lib64",
+    "libexec",
+    "include",
+    "conf",
+    "pyvenv.cfg",
+    "x86_64-conda-linux-gnu",
+    "aarch64-conda-linux-gnu",
+];
 
 /// A command, ready to run in the sandbox.
 #[derive(Clone)]
@@ -25,10 +35,17 @@ pub struct Command {
 impl Command {
     /// An environment with nothing of the user's in it.
     pub fn environment(&self, home: &Path) -> Vec<String> {
-        let own = self.readable.iter().filter(|folder| folder.ends_with("bin")).map(|folder| format!("{}:", folder.display()));
+        let own = self
+            .readable
+            .iter()
+            .filter(|folder| folder.ends_with("bin"))
+            .map(|folder| format!("{}:", folder.display()));
         let path: String = own.chain([SYSTEM_PATH.to_owned()]).collect();
         let fixed = ["LANG=C.UTF-8", "TERM=dumb", "TZ=UTC0"].map(str::to_owned);
-        [format!("PATH={path}"), format!("HOME={}", home.display()), format!("TMPDIR={}", home.display())].into_iter().chain(fixed).collect()
+        [format!("PATH={path}"), format!("HOME={}", home.display()), format!("TMPDIR={}", home.display())]
+            .into_iter()
+            .chain(fixed)
+            .collect()
     }
 }
 
@@ -41,7 +58,10 @@ impl Tools {
     /// Another user could not reach tools in this one's home, so `system_only` leaves `PATH` aside.
     pub fn new(system_only: bool) -> Self {
         let own = std::env::var_os("PATH").filter(|_| !system_only).unwrap_or_else(|| SYSTEM_PATH.into());
-        Self { search: std::env::split_paths(&own).filter(|folder| folder.is_absolute()).collect(), found: Mutex::default() }
+        Self {
+            search: std::env::split_paths(&own).filter(|folder| folder.is_absolute()).collect(),
+            found: Mutex::default(),
+        }
     }
 
     pub fn find(&self, name: &str) -> Result<Command> {
@@ -56,14 +76,27 @@ impl Tools {
         let on_path = self.search.iter().map(|folder| folder.join(name)).find(usable)?;
         let executable = behind_launcher(name, &on_path).unwrap_or(on_path);
         let real = executable.canonicalize().ok()?;
-        let mut prefixes: Vec<&Path> = [&executable, &real].into_iter().filter_map(|path| path.parent()?.parent()).collect();
+        let mut prefixes: Vec<&Path> =
+            [&executable, &real].into_iter().filter_map(|path| path.parent()?.parent()).collect();
         prefixes.retain(|prefix| !["/", "/usr", "/usr/local"].map(Path::new).contains(prefix));
         prefixes.dedup();
-        let mut readable: Vec<PathBuf> = prefixes.iter().flat_map(|prefix| INSTALLED.map(|part| prefix.join(part))).filter(|path| path.exists()).collect();
+        let mut readable: Vec<PathBuf> = prefixes
+            .iter()
+            .flat_map(|prefix| INSTALLED.map(|part| prefix.join(part)))
+            .filter(|path| path.exists())
+            .collect();
         if name.starts_with("java") {
             // Distributions keep the JDK's settings here.
-            let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with("java"));
-            readable.extend(settings.map(|entry| entry.path()).chain(["/etc/crypto-policies".into(), "/usr/share/crypto-policies".into()]));
+            let settings = fs::read_dir("/etc")
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter(|entry| entry.file_name().to_string_lossy().starts_with("java"));
+            readable.extend(
+                settings
+                    .map(|entry| entry.path())
+                    .chain(["/etc/crypto-policies".into(), "/usr/share/crypto-policies".into()]),
+            );
         }
         readable.push(real);
         Some(Command { words: vec![executable.display().to_string()], executable, readable })

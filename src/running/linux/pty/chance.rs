@@ -32,7 +32,8 @@ impl Chance {
         let mut choices = Pcg64::seed_from_u64(pins.clock_seed().into());
         Self {
             draws: pins.draws(),
-            starts: [1_000_000_000..2_000_000_000, 1000..1_000_000, 0..1000].map(|seconds| choices.random_range(seconds.start * SECOND..seconds.end * SECOND)),
+            starts: [1_000_000_000..2_000_000_000, 1000..1_000_000, 0..1000]
+                .map(|seconds| choices.random_range(seconds.start * SECOND..seconds.end * SECOND)),
             // Above any real id, so that it names no other process.
             pid: choices.random_range(1 << 22..1 << 30),
             pauses: Pcg64::from_rng(&mut choices),

@@ -169,7 +169,11 @@ impl<'a> PtyConsole<'a> {
                 Subject::Terminal | Subject::Glance => return self.give_input(kind, call),
                 Subject::Noise if kind == Trapped::Read => {
                     let noise = self.chance.noise((call.arguments[2] as usize).min(1 << 16));
-                    Ok(if memory::write(call.pid, call.arguments[1], &noise) { Answer::Return(noise.len() as i64) } else { Answer::Proceed })
+                    Ok(if memory::write(call.pid, call.arguments[1], &noise) {
+                        Answer::Return(noise.len() as i64)
+                    } else {
+                        Answer::Proceed
+                    })
                 }
                 Subject::Noise | Subject::Other => Ok(Answer::Proceed),
             },
@@ -212,7 +216,8 @@ impl<'a> PtyConsole<'a> {
     fn sleep(&mut self, kind: Trapped, call: &Call) -> Result<Answer, Limit> {
         let [first, flags, third, ..] = call.arguments;
         let to_deadline = kind == Trapped::ClockSleep && flags as i32 & libc::TIMER_ABSTIME != 0;
-        let asked = waiting::duration_at(call.pid, if kind == Trapped::Sleep { first } else { third }).unwrap_or_default();
+        let asked =
+            waiting::duration_at(call.pid, if kind == Trapped::Sleep { first } else { third }).unwrap_or_default();
         let pinned = self.chance.used.pinned;
         let length = match (to_deadline, pinned) {
             (true, true) => asked.saturating_sub(self.chance.now(first as i32)),
@@ -223,7 +228,10 @@ impl<'a> PtyConsole<'a> {
         self.tally.slept = self.tally.slept.saturating_add(length);
         let too_long = self.tally.slept > LONGEST_SLEEP;
         let in_company = self.group.forked || self.group.threaded;
-        if (in_company || !pinned) && !(to_deadline && pinned) && (self.tally.sleeps > MOST_SLEEPS_IN_COMPANY || (too_long && in_company)) {
+        if (in_company || !pinned)
+            && !(to_deadline && pinned)
+            && (self.tally.sleeps > MOST_SLEEPS_IN_COMPANY || (too_long && in_company))
+        {
             return Ok(Answer::Proceed);
         }
         if too_long || self.tally.sleeps > MOST_SLEEPS {

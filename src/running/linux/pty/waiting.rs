@@ -52,7 +52,9 @@ fn descriptor(pid: i32, number: i32, terminal: &Terminal) -> Subject {
 
 fn polled(pid: i32, address: u64, count: u64) -> Option<Vec<i32>> {
     let bytes = memory::read(pid, address, (count as usize).min(MOST_DESCRIPTORS) * size_of::<libc::pollfd>())?;
-    let for_reading = |[a, b, c, d, low, high, ..]: &[u8; 8]| (i16::from_ne_bytes([*low, *high]) & libc::POLLIN != 0).then(|| i32::from_ne_bytes([*a, *b, *c, *d]));
+    let for_reading = |[a, b, c, d, low, high, ..]: &[u8; 8]| {
+        (i16::from_ne_bytes([*low, *high]) & libc::POLLIN != 0).then(|| i32::from_ne_bytes([*a, *b, *c, *d]))
+    };
     Some(bytes.as_chunks().0.iter().filter_map(for_reading).collect())
 }
 
@@ -65,7 +67,11 @@ fn selected(pid: i32, count: u32, address: u64) -> Option<Vec<i32>> {
 fn registered(pid: i32, epoll: i32) -> Option<Vec<i32>> {
     let listing = std::fs::read_to_string(format!("/proc/{pid}/fdinfo/{epoll}")).ok()?;
     let for_reading = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        ["tfd:", number, "events:", events, ..] if i32::from_str_radix(events, 16).is_ok_and(|events| events & libc::EPOLLIN != 0) => number.parse().ok(),
+        ["tfd:", number, "events:", events, ..]
+            if i32::from_str_radix(events, 16).is_ok_and(|events| events & libc::EPOLLIN != 0) =>
+        {
+            number.parse().ok()
+        }
         _ => None,
     };
     Some(listing.lines().filter_map(for_reading).collect())
@@ -75,5 +81,6 @@ fn registered(pid: i32, epoll: i32) -> Option<Vec<i32>> {
 pub fn duration_at(pid: i32, address: u64) -> Option<Duration> {
     let bytes = memory::read(pid, address, 16)?;
     let [seconds, nanoseconds] = bytes.as_chunks().0 else { return None };
-    Duration::from_secs(u64::from_ne_bytes(*seconds)).checked_add(Duration::from_nanos(u64::from_ne_bytes(*nanoseconds)))
+    Duration::from_secs(u64::from_ne_bytes(*seconds))
+        .checked_add(Duration::from_nanos(u64::from_ne_bytes(*nanoseconds)))
 }

@@ -46,7 +46,10 @@ pub enum Event {
 enum Traps {
     /// The listener has yet to arrive.
     None,
-    Notify { listener: Listener, exit: OwnedFd },
+    Notify {
+        listener: Listener,
+        exit: OwnedFd,
+    },
     Trace(Tracer),
 }
 
@@ -85,7 +88,8 @@ impl Child {
                 let ready = readable([listener.fd(), exit.as_fd()].iter().chain(watched), left())?;
                 if ready & 2 != 0 {
                     // It is not reaped yet, so that no other group can take its id before the kill.
-                    let status = waitid(WaitId::PidFd(exit.as_fd()), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?.ok_or(Errno::CHILD)?;
+                    let status = waitid(WaitId::PidFd(exit.as_fd()), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?
+                        .ok_or(Errno::CHILD)?;
                     let crashed = || State::Crashed(status.terminating_signal().unwrap_or(0));
                     Ok(Event::Ended(status.exit_status().map_or_else(crashed, State::Exited)))
                 } else if ready & 1 != 0 {

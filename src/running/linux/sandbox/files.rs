@@ -4,7 +4,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope};
+use landlock::{
+    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+};
 
 use crate::data::error::{Error, Result};
 
@@ -63,6 +65,8 @@ fn build(readable: &[PathBuf], writable: &[PathBuf]) -> Result<Option<OwnedFd>, 
         .chain(writable.iter().map(|path| (path.as_path(), write)))
         .chain([(Path::new("/dev/null"), write)]);
     // The crate trims each grant to what applies to a plain file, where the path is one.
-    let rule = |(path, access): (&Path, BitFlags<AccessFs>)| Some(Ok::<_, RulesetError>(PathBeneath::new(PathFd::new(path).ok()?, access)));
+    let rule = |(path, access): (&Path, BitFlags<AccessFs>)| {
+        Some(Ok::<_, RulesetError>(PathBeneath::new(PathFd::new(path).ok()?, access)))
+    };
     Ok(ruleset.create()?.add_rules(grants.filter_map(rule))?.into())
 }

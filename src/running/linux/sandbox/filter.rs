@@ -112,11 +112,14 @@ const REFUSED: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chown,
 ];
 
-const TERMINAL_REQUESTS: &[Ioctl] =
-    &[TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCFLSH, TCSBRK, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+const TERMINAL_REQUESTS: &[Ioctl] = &[
+    TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCFLSH, TCSBRK, TIOCGWINSZ, TIOCGPGRP,
+    FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+];
 
 /// `F_SETOWN` and its kin are missing, since they send signals.
-const DESCRIPTOR_COMMANDS: &[c_int] = &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+const DESCRIPTOR_COMMANDS: &[c_int] =
+    &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
 
 pub fn trapped(number: c_long, role: Role) -> Option<Trapped> {
     let (_, kind) = TRAPPED.iter().find(|(each, _)| *each == number)?;
@@ -127,14 +130,24 @@ pub fn trapped(number: c_long, role: Role) -> Option<Trapped> {
 enum Rule {
     Always(u32),
     /// Allowed only where the argument, under the mask, is one of the values.
-    Only { argument: u32, mask: u32, values: Vec<u32> },
+    Only {
+        argument: u32,
+        mask: u32,
+        values: Vec<u32>,
+    },
 }
 
 fn rules(role: Role, trap: u32) -> BTreeMap<u32, Rule> {
     let allow = Rule::Always(SECCOMP_RET_ALLOW);
-    let only = |argument: u32, mask: c_int, values: &[c_int]| Rule::Only { argument, mask: mask as u32, values: values.iter().map(|value| *value as u32).collect() };
+    let only = |argument: u32, mask: c_int, values: &[c_int]| Rule::Only {
+        argument,
+        mask: mask as u32,
+        values: values.iter().map(|value| *value as u32).collect(),
+    };
     // Before its third version, Landlock lets a file opened for reading be truncated.
-    let opening = |argument| only(argument, O_ACCMODE | O_TRUNC, &[O_RDONLY, O_WRONLY, O_RDWR, O_WRONLY | O_TRUNC, O_RDWR | O_TRUNC]);
+    let opening = |argument| {
+        only(argument, O_ACCMODE | O_TRUNC, &[O_RDONLY, O_WRONLY, O_RDWR, O_WRONLY | O_TRUNC, O_RDWR | O_TRUNC])
+    };
     let requests: Vec<c_int> = TERMINAL_REQUESTS.iter().map(|request| *request as c_int).collect();
 
     let mut all: Vec<(c_long, Rule)> = vec![
@@ -150,7 +163,11 @@ fn rules(role: Role, trap: u32) -> BTreeMap<u32, Rule> {
     ];
     all.extend(ALLOWED.iter().chain(ALLOWED_OLDER).map(|number| (*number, allow.clone())));
     all.extend(REFUSED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO | EPERM as u32))));
-    all.extend(TRAPPED.iter().map(|(number, _)| (*number, trapped(*number, role).map_or(allow.clone(), |_| Rule::Always(trap)))));
+    all.extend(
+        TRAPPED
+            .iter()
+            .map(|(number, _)| (*number, trapped(*number, role).map_or(allow.clone(), |_| Rule::Always(trap)))),
+    );
     all.into_iter().map(|(number, rule)| (number as u32, rule)).collect()
 }
 
@@ -174,7 +191,12 @@ fn search(runs: &[(u32, Rule)]) -> Vec<sock_filter> {
         [(_, Rule::Always(action))] => vec![give(*action)],
         [(_, Rule::Only { argument, mask, values })] => {
             let mut code = vec![load(16 + 8 * argument), instruction(BPF_ALU | BPF_AND, *mask, 0, 0)];
-            code.extend(values.iter().enumerate().map(|(at, value)| instruction(BPF_JMP | BPF_JEQ, *value, values.len() - at, 0)));
+            code.extend(
+                values
+                    .iter()
+                    .enumerate()
+                    .map(|(at, value)| instruction(BPF_JMP | BPF_JEQ, *value, values.len() - at, 0)),
+            );
             code.extend([give(SECCOMP_RET_ERRNO | EPERM as u32), give(SECCOMP_RET_ALLOW)]);
             code
         }
@@ -190,10 +212,12 @@ fn assemble(role: Role, trap: u32) -> Vec<sock_filter> {
     let rules = rules(role, trap);
     let unknown = Rule::Always(SECCOMP_RET_ERRNO | ENOSYS as u32);
     let edges = rules.keys().flat_map(|number| [*number, number + 1]);
-    let mut runs: Vec<(u32, Rule)> = [0].into_iter().chain(edges).map(|first| (first, rules.get(&first).unwrap_or(&unknown).clone())).collect();
+    let mut runs: Vec<(u32, Rule)> =
+        [0].into_iter().chain(edges).map(|first| (first, rules.get(&first).unwrap_or(&unknown).clone())).collect();
     runs.dedup_by(|later, earlier| later.1 == earlier.1);
     // Another architecture numbers its calls differently.
-    let entry = vec![load(4), instruction(BPF_JMP | BPF_JEQ, ARCHITECTURE, 1, 0), give(SECCOMP_RET_KILL_PROCESS), load(0)];
+    let entry =
+        vec![load(4), instruction(BPF_JMP | BPF_JEQ, ARCHITECTURE, 1, 0), give(SECCOMP_RET_KILL_PROCESS), load(0)];
     [entry, search(&runs)].concat()
 }
 

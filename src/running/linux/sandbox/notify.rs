@@ -27,7 +27,8 @@ impl Listener {
         let mut notice = libc::seccomp_notif { id: 0, pid: 0, flags: 0, data };
         // SAFETY: the request writes one `seccomp_notif`, which `notice` is.
         let result = unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) };
-        let call = Call { id: notice.id, pid: notice.pid as i32, number: notice.data.nr.into(), arguments: notice.data.args };
+        let call =
+            Call { id: notice.id, pid: notice.pid as i32, number: notice.data.nr.into(), arguments: notice.data.args };
         Ok(still_there(result)?.then_some(call))
     }
 

@@ -82,7 +82,9 @@ pub fn spawn(launch: &Launch<'_>, method: Method) -> Result<Child, SpawnError> {
     let pointers = |all: &[CString]| all.iter().map(|each| each.as_ptr()).chain([ptr::null()]).collect();
     let (arguments, environment) = (texts(launch.arguments)?, texts(launch.environment)?);
     let lifeline = pipe_with(PipeFlags::CLOEXEC).map_err(|cause| prepare(cause.into()))?;
-    let (ours, theirs) = net::socketpair(net::AddressFamily::UNIX, net::SocketType::STREAM, net::SocketFlags::CLOEXEC, None).map_err(|cause| prepare(cause.into()))?;
+    let (ours, theirs) =
+        net::socketpair(net::AddressFamily::UNIX, net::SocketType::STREAM, net::SocketFlags::CLOEXEC, None)
+            .map_err(|cause| prepare(cause.into()))?;
     let mut plan = Plan {
         launch,
         method,
@@ -166,7 +168,9 @@ fn contain(plan: &Plan<'_>) -> Result<(), SpawnError> {
 /// to close makes the kernel signal the owner of the second: here, SIGKILL to the whole group.
 fn arm_lifeline(ends: [BorrowedFd<'_>; 2], group: c_long) {
     for end in ends {
-        for (command, value) in [(libc::F_SETOWN, -group), (F_SETSIG, libc::SIGKILL.into()), (libc::F_SETFL, libc::O_ASYNC.into())] {
+        for (command, value) in
+            [(libc::F_SETOWN, -group), (F_SETSIG, libc::SIGKILL.into()), (libc::F_SETFL, libc::O_ASYNC.into())]
+        {
             // Emulated kernels may lack this; the parent-death signal still ends the first process.
             let _ = call(Step::Prepare, libc::SYS_fcntl, [end.as_raw_fd().into(), command.into(), value]);
         }
@@ -205,7 +209,8 @@ fn drop_privileges(run_as: Option<(u32, u32)>) -> Result<(), SpawnError> {
         call(Step::ChangeUser, libc::SYS_setresuid, [user.into(); 3])?;
     }
     let none = CapabilitySet::empty();
-    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none }).map_err(|cause| (Step::Prepare, cause))?;
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
+        .map_err(|cause| (Step::Prepare, cause))?;
     // This also keeps root from regaining its capabilities at `execve`.
     call(Step::Prepare, libc::SYS_prctl, [libc::PR_SET_NO_NEW_PRIVS.into(), 1, 0])?;
     call(Step::Prepare, libc::SYS_prctl, [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0])?;
@@ -254,7 +259,12 @@ fn install(filter: &[sock_filter], plan: &Plan<'_>) -> io::Result<()> {
 fn receive(courier: &OwnedFd) -> io::Result<OwnedFd> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut message = RecvAncillaryBuffer::new(&mut space);
-    net::recvmsg(courier, &mut [IoSliceMut::new(&mut [0])], &mut message, net::RecvFlags::CMSG_CLOEXEC | net::RecvFlags::DONTWAIT)?;
+    net::recvmsg(
+        courier,
+        &mut [IoSliceMut::new(&mut [0])],
+        &mut message,
+        net::RecvFlags::CMSG_CLOEXEC | net::RecvFlags::DONTWAIT,
+    )?;
     match message.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(mut descriptors)) => descriptors.next(),
         _ => None,

@@ -48,7 +48,11 @@ impl Tracer {
                     return Ok(Some(Event::Call(call)));
                 }
             } else if pid == self.leader {
-                let state = if libc::WIFEXITED(status) { State::Exited(libc::WEXITSTATUS(status)) } else { State::Crashed(libc::WTERMSIG(status)) };
+                let state = if libc::WIFEXITED(status) {
+                    State::Exited(libc::WEXITSTATUS(status))
+                } else {
+                    State::Crashed(libc::WTERMSIG(status))
+                };
                 return Ok(Some(Event::Ended(state)));
             } else {
                 self.known.remove(&pid);
@@ -96,7 +100,12 @@ fn entering(pid: i32) -> Option<Call> {
     // SAFETY: the kernel writes no more than the size that it is given.
     unsafe { libc::ptrace(libc::PTRACE_GET_SYSCALL_INFO, pid, size_of_val(&words), words.as_mut_ptr()) };
     let [kind, _, _, number, arguments @ .., _] = words;
-    [libc::PTRACE_SYSCALL_INFO_ENTRY, libc::PTRACE_SYSCALL_INFO_SECCOMP].contains(&(kind as u8)).then_some(Call { id: 0, pid, number: number as i64, arguments })
+    [libc::PTRACE_SYSCALL_INFO_ENTRY, libc::PTRACE_SYSCALL_INFO_SECCOMP].contains(&(kind as u8)).then_some(Call {
+        id: 0,
+        pid,
+        number: number as i64,
+        arguments,
+    })
 }
 
 fn transfer<T>(kind: c_uint, pid: i32, set: usize, registers: &mut T) {

@@ -1,0 +1,57 @@
+//! `keypeg play`: a reference game on standard input and output.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{ChanceFlags, VariantFlags};
+use super::{Status, output};
+use crate::data::error::{Error, Result};
+use crate::rules::assignment::Assignment;
+use crate::rules::mastermind::reference;
+use crate::rules::script::Script;
+
+/// Keeps input without line ends from filling memory.
+const LONGEST_LINE: u64 = 1 << 20;
+
+/// Play an assignment's reference game
+#[derive(Args)]
+#[command(after_help = "Example:
+  keypeg play prog2
+  keypeg play hw5 --seed random")]
+pub struct Play {
+    /// A built-in name (prog2, hw5) or the path of an assignment folder
+    assignment: PathBuf,
+    #[command(flatten)]
+    chance: ChanceFlags,
+    #[command(flatten)]
+    variant: VariantFlags,
+}
+
+pub fn run(play: &Play) -> Result<Status> {
+    let assignment = Assignment::open(&play.assignment)?;
+    let Some(rules) = assignment.file.game else {
+        return Err(Error::input(format!(
+            "`{}` has no reference game. `keypeg record` plays its solution.",
+            assignment.file.name
+        )));
+    };
+    let mut script = Script::default();
+    play.chance.apply(&mut script.file);
+    play.variant.apply(&mut script.file, Some(rules))?;
+
+    let mut game = reference::start(rules, &script.pins(), script.variant());
+    let mut screen = game.open();
+    loop {
+        if !output::print_while_read(&screen.text)? || screen.ends {
+            return Ok(Status::Done);
+        }
+        let mut line = Vec::new();
+        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        screen = match read.map_err(|cause| Error::input(format!("cannot read standard input: {cause}")))? {
+            0 => game.close(),
+            _ => game.answer(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim()),
+        };
+    }
+}

@@ -1,0 +1,191 @@
+//! Plays games against one program, and keeps a program that hangs from stalling the class.
+
+use std::cell::Cell;
+
+use crate::data::error::Result;
+use crate::data::pins::Pins;
+use crate::data::transcript::{Limit, State, Transcript, Turn, Typed};
+use crate::rules::limits::Limits;
+use crate::running::{Console, Program, Setup};
+
+/// After this many hangs, or this many seconds of them, games get only a short time.
+const HANGS_IN_FULL: (u32, f64) = (2, 4.0);
+const SHORT_SECONDS: f64 = 0.1;
+/// Past this many seconds of hangs no game is started: the first where every game has hung.
+const PATIENCE_SECONDS: (f64, f64) = (6.0, 20.0);
+
+/// A finished game, with all that is needed to play it again.
+#[derive(Clone, Debug)]
+pub struct Played {
+    pub setup: Setup,
+    pub transcript: Transcript,
+    /// The name of its script, where it has one.
+    pub script: Option<String>,
+}
+
+impl Played {
+    pub fn inputs(&self) -> Vec<Typed> {
+        self.transcript.turns.iter().skip(1).map(|turn| turn.typed.clone()).collect()
+    }
+
+    pub fn state(&self) -> State {
+        self.transcript.state
+    }
+
+    /// The game as it stood after this many inputs.
+    pub fn until(&self, turn: usize) -> Self {
+        let mut part = self.clone();
+        if turn + 1 < part.transcript.turns.len() {
+            part.transcript.turns.truncate(turn + 1);
+            part.transcript.state = State::Waiting;
+        }
+        part
+    }
+}
+
+/// Hangs are charged at their limits, not by a clock, so that a busy machine changes nothing.
+#[derive(Default)]
+pub struct Patience {
+    hangs: Cell<u32>,
+    seconds: Cell<f64>,
+    any_sound_game: Cell<bool>,
+}
+
+impl Patience {
+    fn is_short(&self) -> bool {
+        self.hangs.get() >= HANGS_IN_FULL.0 || self.seconds.get() >= HANGS_IN_FULL.1
+    }
+
+    fn is_spent(&self) -> bool {
+        self.seconds.get() >= if self.any_sound_game.get() { PATIENCE_SECONDS.1 } else { PATIENCE_SECONDS.0 }
+    }
+
+    fn charge(&self, state: State, limits: &Limits) {
+        let seconds = match state {
+            State::Stopped(Limit::Cpu) => limits.cpu_seconds,
+            State::Stopped(Limit::Wall) => limits.wall_seconds,
+            State::Stopped(Limit::Memory | Limit::Files | Limit::Sleep) => 0.3,
+            State::Stopped(_) => 0.02,
+            State::Waiting | State::Exited(_) | State::Crashed(_) => return self.any_sound_game.set(true),
+        };
+        self.hangs.set(self.hangs.get() + u32::from(is_time_out(state)));
+        self.seconds.set(self.seconds.get() + seconds);
+    }
+}
+
+fn is_time_out(state: State) -> bool {
+    matches!(state, State::Stopped(Limit::Cpu | Limit::Wall))
+}
+
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
+    pub program: &'a Program<'a>,
+    pub limits: Limits,
+    pub patience: &'a Patience,
+}
+
+impl<'a> Player<'a> {
+    pub fn start(&self, pins: &Pins) -> Result<Sitting<'a>> {
+        self.start_from(Setup { pins: pins.clone(), ..Setup::default() })
+    }
+
+    /// The player's own limits replace those of `setup`.
+    pub fn start_from(&self, mut setup: Setup) -> Result<Sitting<'a>> {
+        let hurried = self.patience.is_short();
+        setup.limits = self.limits;
+        if hurried {
+            setup.limits.cpu_seconds = self.limits.cpu_seconds.min(SHORT_SECONDS);
+            setup.limits.wall_seconds = self.limits.wall_seconds.min(SHORT_SECONDS);
+        }
+        let console = if self.patience.is_spent() { Box::new(Unplayed::new()) } else { self.program.start(&setup)? };
+        Ok(Sitting { console, setup, hurried, patience: self.patience })
+    }
+
+    pub fn play<S: AsRef<str>>(&self, pins: &Pins, lines: &[S]) -> Result<Played> {
+        let mut sitting = self.start(pins)?;
+        sitting.type_lines(lines)?;
+        Ok(sitting.played())
+    }
+
+    pub fn play_from(&self, setup: Setup, inputs: &[Typed]) -> Result<Played> {
+        let mut sitting = self.start_from(setup)?;
+        inputs.iter().try_for_each(|typed| sitting.console.enter(typed.clone()))?;
+        Ok(sitting.played())
+    }
+
+    pub fn again(&self, played: &Played) -> Result<Played> {
+        self.play_from(played.setup.clone(), &played.inputs())
+    }
+
+    /// Whether any game so far has gone by without a hang.
+    pub fn has_had_a_sound_game(&self) -> bool {
+        self.patience.any_sound_game.get()
+    }
+}
+
+/// A game in progress.
+pub struct Sitting<'a> {
+    console: Box<dyn Console + 'a>,
+    setup: Setup,
+    hurried: bool,
+    patience: &'a Patience,
+}
+
+impl Sitting<'_> {
+    pub fn type_line(&mut self, line: &str) -> Result<()> {
+        self.console.enter(Typed::Line(line.to_owned()))
+    }
+
+    pub fn type_lines<S: AsRef<str>>(&mut self, lines: &[S]) -> Result<()> {
+        lines.iter().try_for_each(|line| self.type_line(line.as_ref()))
+    }
+
+    pub fn transcript(&self) -> &Transcript {
+        self.console.transcript()
+    }
+
+    pub fn waits(&self) -> bool {
+        self.console.state() == State::Waiting
+    }
+
+    /// How many inputs have been given.
+    pub fn turn(&self) -> usize {
+        self.transcript().turns.len() - 1
+    }
+
+    pub fn played(&self) -> Played {
+        let mut transcript = self.transcript().clone();
+        if self.hurried && is_time_out(transcript.state) {
+            transcript.state = State::Stopped(Limit::Patience);
+        }
+        Played { setup: self.setup.clone(), transcript, script: None }
+    }
+}
+
+impl Drop for Sitting<'_> {
+    fn drop(&mut self) {
+        self.patience.charge(self.console.state(), &self.setup.limits);
+    }
+}
+
+struct Unplayed(Transcript);
+
+impl Unplayed {
+    fn new() -> Self {
+        Self(Transcript {
+            turns: vec![Turn::default()],
+            state: State::Stopped(Limit::Patience),
+            ..Transcript::default()
+        })
+    }
+}
+
+impl Console for Unplayed {
+    fn transcript(&self) -> &Transcript {
+        &self.0
+    }
+
+    fn enter(&mut self, _: Typed) -> Result<()> {
+        Ok(())
+    }
+}
