@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use rustix::process::{Pid, getpgid};
-
-use super::sandbox::{Answer, Call, Trapped};
+use super::sandbox::{Answer, Call, Trapped, group_of};
 use crate::data::transcript::Limit;
 
 /// Starting this many processes between two inputs is runaway forking, however soon each ends.
@@ -74,7 +72,7 @@ impl Group {
     }
 
     fn holds(&self, pid: i32) -> bool {
-        pid > 0 && getpgid(Pid::from_raw(pid)).is_ok_and(|group| group.as_raw_pid() == self.leader)
+        pid > 0 && group_of(pid) == self.leader
     }
 
     fn members(&self) -> Vec<i32> {

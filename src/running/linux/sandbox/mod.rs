@@ -33,3 +33,9 @@ pub enum Method {
     /// `ptrace`, stopping at every call. Nothing is refused, so it is for `--no-sandbox` alone.
     TraceUnfiltered,
 }
+
+/// A process's group, or -1. `rustix` will not do: it asserts a group above 0, and kernel threads have 0.
+pub fn group_of(pid: i32) -> i32 {
+    // SAFETY: the call takes and returns plain numbers.
+    unsafe { libc::getpgid(pid) }
+}
