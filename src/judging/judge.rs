@@ -201,7 +201,8 @@ impl Judge {
             return Ok(());
         }
         let Ok(program) = self.machine.build(work, Memory::Zero)?.program else { return Ok(()) };
-        let zeroed = Player { program: &program, ..*player };
+        let patience = player.patience.for_another_build();
+        let zeroed = Player { program: &program, patience: &patience, ..*player };
         let mut alike = true;
         for played in games.into_iter().filter(|played| played.transcript.randomness.pinned) {
             alike = alike && second_look::repeats(&zeroed, played)?;

@@ -11,8 +11,12 @@ use crate::running::{Console, Program, Setup};
 /// After this many hangs, or this many seconds of them, games get only a short time.
 const HANGS_IN_FULL: (u32, f64) = (2, 4.0);
 const SHORT_SECONDS: f64 = 0.1;
-/// Past this many seconds of hangs no game is started: the first where every game has hung.
-const PATIENCE_SECONDS: (f64, f64) = (6.0, 20.0);
+/// Past this many seconds of hangs no game is started: the first where no game has got far.
+const PATIENCE_SECONDS: (f64, f64) = (5.5, 20.0);
+/// A game has got far once it has ended by itself, or has taken this many inputs and wants more.
+const FAR_INPUTS: usize = 3;
+/// What another build of the same program is given, however long the first has hung.
+const SECOND_CHANCE_SECONDS: f64 = 0.3;
 
 /// A finished game, with all that is needed to play it again.
 #[derive(Clone, Debug)]
@@ -49,24 +53,36 @@ pub struct Patience {
     hangs: Cell<u32>,
     seconds: Cell<f64>,
     any_sound_game: Cell<bool>,
+    any_far_game: Cell<bool>,
 }
 
 impl Patience {
+    /// The patience for another build of the same program, which may well hang too.
+    pub fn for_another_build(&self) -> Self {
+        let seconds = self.seconds.get().min(PATIENCE_SECONDS.0 - SECOND_CHANCE_SECONDS);
+        Self { hangs: self.hangs.clone(), seconds: seconds.into(), ..Self::default() }
+    }
+
     fn is_short(&self) -> bool {
         self.hangs.get() >= HANGS_IN_FULL.0 || self.seconds.get() >= HANGS_IN_FULL.1
     }
 
     fn is_spent(&self) -> bool {
-        self.seconds.get() >= if self.any_sound_game.get() { PATIENCE_SECONDS.1 } else { PATIENCE_SECONDS.0 }
+        self.seconds.get() >= if self.any_far_game.get() { PATIENCE_SECONDS.1 } else { PATIENCE_SECONDS.0 }
     }
 
-    fn charge(&self, state: State, limits: &Limits) {
+    fn charge(&self, transcript: &Transcript, limits: &Limits) {
+        let state = transcript.state;
         let seconds = match state {
             State::Stopped(Limit::Cpu) => limits.cpu_seconds,
             State::Stopped(Limit::Wall) => limits.wall_seconds,
             State::Stopped(Limit::Memory | Limit::Files | Limit::Sleep) => 0.3,
             State::Stopped(_) => 0.02,
-            State::Waiting | State::Exited(_) | State::Crashed(_) => return self.any_sound_game.set(true),
+            State::Waiting | State::Exited(_) | State::Crashed(_) => {
+                let far = state != State::Waiting || transcript.turns.len() > FAR_INPUTS;
+                self.any_far_game.set(self.any_far_game.get() || far);
+                return self.any_sound_game.set(true);
+            }
         };
         self.hangs.set(self.hangs.get() + u32::from(is_time_out(state)));
         self.seconds.set(self.seconds.get() + seconds);
@@ -164,7 +180,7 @@ impl Sitting<'_> {
 
 impl Drop for Sitting<'_> {
     fn drop(&mut self) {
-        self.patience.charge(self.console.state(), &self.setup.limits);
+        self.patience.charge(self.console.transcript(), &self.setup.limits);
     }
 }
 

@@ -1,6 +1,8 @@
 //! The processes of one game, as `/proc` shows them, and the rules on starting and signalling them.
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 
 use super::sandbox::{Answer, Call, Trapped, group_of};
 use crate::data::transcript::Limit;
@@ -24,6 +26,8 @@ pub struct Usage {
     pub cpu_seconds: f64,
     pub memory_bytes: u64,
     pub tasks: u32,
+    /// The size of files that are open but have no name, so that no folder shows them.
+    pub nameless_bytes: u64,
     /// Some thread is running, or would be on an idle machine.
     pub busy: bool,
 }
@@ -34,13 +38,26 @@ pub struct Group {
     /// No fewer than the processes and threads now alive.
     tasks_at_most: u32,
     starts: u32,
+    /// The CPU time last seen of each process, since one that nobody waits for takes its own with it.
+    ticks_seen: HashMap<i32, u64>,
+    /// Threads that have called `vfork`. They wait for their child in the state that means "for the disk".
+    vforkers: HashSet<i32>,
     pub forked: bool,
     pub threaded: bool,
 }
 
 impl Group {
     pub fn new(leader: i32, most_tasks: u32) -> Self {
-        Self { leader, most_tasks, tasks_at_most: 1, starts: 0, forked: false, threaded: false }
+        Self {
+            leader,
+            most_tasks,
+            tasks_at_most: 1,
+            starts: 0,
+            ticks_seen: HashMap::new(),
+            vforkers: HashSet::new(),
+            forked: false,
+            threaded: false,
+        }
     }
 
     pub fn begin_turn(&mut self) {
@@ -67,6 +84,9 @@ impl Group {
         }
         self.tasks_at_most += 1;
         self.starts += 1;
+        if kind == Trapped::Fork || flags & libc::CLONE_VFORK != 0 {
+            self.vforkers.insert(call.pid);
+        }
         *if flags & libc::CLONE_THREAD == 0 { &mut self.forked } else { &mut self.threaded } = true;
         Ok(Answer::Proceed)
     }
@@ -79,26 +99,37 @@ impl Group {
         if self.forked { numbered("/proc").filter(|pid| self.holds(*pid)).collect() } else { vec![self.leader] }
     }
 
-    pub fn usage(&self) -> Usage {
-        let mut usage = Usage::default();
+    pub fn usage(&mut self) -> Usage {
+        let (mut usage, mut ticks, mut nameless) = (Usage::default(), 0, HashMap::new());
         for pid in self.members() {
             let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) else { continue };
-            usage.cpu_seconds += stat.ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
+            ticks += stat.own_ticks + stat.child_ticks;
+            self.ticks_seen.insert(pid, stat.own_ticks);
             usage.memory_bytes += stat.pages * rustix::param::page_size() as u64;
             usage.tasks += stat.threads;
-            let thread_is_busy =
-                |thread| Stat::read(&format!("/proc/{pid}/task/{thread}/stat")).is_some_and(|stat| stat.busy);
+            let thread_is_busy = |thread| {
+                Stat::read(&format!("/proc/{pid}/task/{thread}/stat"))
+                    .is_some_and(|stat| stat.is_busy(self.vforkers.contains(&thread)))
+            };
             usage.busy = usage.busy
-                || stat.busy
+                || stat.is_busy(self.vforkers.contains(&pid))
                 || (stat.threads > 1 && numbered(&format!("/proc/{pid}/task")).any(thread_is_busy));
+            nameless.extend(nameless_files(pid));
         }
-        usage
+        // Each of the two sums may miss some processes, and neither counts one twice.
+        let ticks = ticks.max(self.ticks_seen.values().sum());
+        Usage {
+            cpu_seconds: ticks as f64 / rustix::param::clock_ticks_per_second() as f64,
+            nameless_bytes: nameless.values().sum(),
+            ..usage
+        }
     }
 
     /// Whether a process besides the one that waits for input may yet print, as `tee` does in a wrapper.
     pub fn another_is_busy(&self, waiter: i32) -> bool {
-        let busy =
-            |pid: i32| Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.busy && stat.threads == 1);
+        let busy = |pid: i32| {
+            Stat::read(&format!("/proc/{pid}/stat")).is_some_and(|stat| stat.is_busy(false) && stat.threads == 1)
+        };
         self.forked && self.members().into_iter().any(|pid| pid != waiter && busy(pid))
     }
 }
@@ -107,15 +138,28 @@ fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
     fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
+/// The inode and the size of each deleted file that a process holds open.
+fn nameless_files(pid: i32) -> impl Iterator<Item = (u64, u64)> {
+    let open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten();
+    open.filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
+        .filter(|file| file.is_file() && file.nlink() == 0)
+        .map(|file| (file.ino(), file.size()))
+}
+
 struct Stat {
-    busy: bool,
-    /// CPU time of the process and of the children that it has waited for.
-    ticks: u64,
+    state: char,
+    own_ticks: u64,
+    /// CPU time of the children that it has waited for.
+    child_ticks: u64,
     threads: u32,
     pages: u64,
 }
 
 impl Stat {
+    fn is_busy(&self, vforks: bool) -> bool {
+        matches!(self.state, 'R' | 't') || (self.state == 'D' && !vforks)
+    }
+
     fn read(path: &str) -> Option<Self> {
         let bytes = fs::read(path).ok()?;
         let text = String::from_utf8_lossy(&bytes);
@@ -123,8 +167,9 @@ impl Stat {
         let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
         let number = |at: usize| fields.get(at)?.parse::<u64>().ok();
         Some(Self {
-            busy: matches!(fields[0], "R" | "D" | "t"),
-            ticks: number(11)? + number(12)? + number(13)? + number(14)?,
+            state: fields[0].chars().next()?,
+            own_ticks: number(11)? + number(12)?,
+            child_ticks: number(13)? + number(14)?,
             threads: number(17)? as u32,
             pages: number(21)?,
         })

@@ -107,7 +107,7 @@ impl<'a> Program<'a> {
             // The allocator fills new memory with the complement of this byte.
             let perturb = if self.memory == Memory::Zero { 255 } else { 165 };
             environment.extend([
-                format!("LD_PRELOAD={}", pin.join("pin.so").display()),
+                format!("LD_PRELOAD={}", self.machine.workspace.preload()),
                 format!("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb={perturb}"),
                 format!("PYTHONPATH={}", pin.display()),
                 "PYTHONHASHSEED=0".to_owned(),

@@ -8,6 +8,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
+
 use super::group::Group;
 use crate::data::error::{Error, Result};
 use crate::data::transcript::{Limit, State};
@@ -15,6 +17,8 @@ use crate::rules::limits::Limits;
 
 /// How often a program that has not asked for input is looked at.
 const INTERVAL: Duration = Duration::from_millis(20);
+/// With fewer than this between two looks, the judge was mostly waiting, which is no cost of the program's.
+const MANY_EVENTS: u32 = 8;
 const MOST_FILES: u64 = 5000;
 
 /// What C++, Python, Java, Rust and GCC print when an allocation fails.
@@ -30,29 +34,37 @@ const OUT_OF_MEMORY: [&str; 6] = [
 pub struct Watch {
     limits: Limits,
     scratch: PathBuf,
-    turn_began: Instant,
+    /// Counted, not timed, so that a judge that was suspended loses nothing.
+    looks: u32,
     next_look: Instant,
     cpu_before: Option<f64>,
+    /// Calls and bursts of output since the last look.
+    events: u32,
+    own_cpu_at_look: Duration,
+    /// CPU time that the judge has spent on the program's behalf.
+    serving: Duration,
     idle: Duration,
     most_memory: u64,
 }
 
 impl Watch {
     pub fn new(limits: Limits, scratch: &Path) -> Self {
-        let now = Instant::now();
         Self {
             limits,
             scratch: scratch.to_owned(),
-            turn_began: now,
-            next_look: now + INTERVAL,
+            looks: 0,
+            next_look: Instant::now() + INTERVAL,
             cpu_before: None,
+            events: 0,
+            own_cpu_at_look: own_cpu_time(),
+            serving: Duration::ZERO,
             idle: Duration::ZERO,
             most_memory: 0,
         }
     }
 
     pub fn begin_turn(&mut self) {
-        (self.turn_began, self.cpu_before, self.idle) = (Instant::now(), None, Duration::ZERO);
+        (self.looks, self.cpu_before, self.idle) = (0, None, Duration::ZERO);
     }
 
     pub fn next_look(&self) -> Instant {
@@ -61,26 +73,35 @@ impl Watch {
 
     /// The limit that has been passed, if it is time to look. `quiet` says that the program was
     /// not just now waiting for the judge.
-    pub fn look(&mut self, group: &Group, quiet: bool) -> Result<Option<Limit>> {
+    pub fn look(&mut self, group: &mut Group, quiet: bool) -> Result<Option<Limit>> {
+        self.events += u32::from(!quiet);
         let now = Instant::now();
         if now < self.next_look {
             return Ok(None);
         }
         self.next_look = now + INTERVAL;
+        self.looks += 1;
+        // The judge answers `rand` and the clocks, so a loop around them spends mostly the judge's time.
+        if std::mem::take(&mut self.events) > MANY_EVENTS {
+            self.serving += own_cpu_time().saturating_sub(self.own_cpu_at_look);
+        }
         let (usage, limits) = (group.usage(), &self.limits);
+        let cpu_seconds = usage.cpu_seconds + self.serving.as_secs_f64();
+        let overfull = overfull(&self.scratch, usage.nameless_bytes, u64::from(limits.file_mb) << 20);
+        self.own_cpu_at_look = own_cpu_time();
         if quiet && !usage.busy {
             self.idle += INTERVAL;
         }
         self.most_memory = self.most_memory.max(usage.memory_bytes);
         Ok(if usage.memory_bytes > (u64::from(limits.memory_mb) + 32) << 20 {
             Some(Limit::Memory)
-        } else if overfull(&self.scratch, u64::from(limits.file_mb) << 20) {
+        } else if overfull {
             Some(Limit::Files)
-        } else if usage.cpu_seconds - *self.cpu_before.get_or_insert(usage.cpu_seconds) > limits.cpu_seconds {
+        } else if cpu_seconds - *self.cpu_before.get_or_insert(cpu_seconds) > limits.cpu_seconds {
             Some(Limit::Cpu)
         } else if self.idle.as_secs_f64() > limits.wall_seconds {
             Some(Limit::Wall)
-        } else if (now - self.turn_began).as_secs_f64() > 60.0 + 30.0 * limits.cpu_seconds + 2.0 * limits.wall_seconds {
+        } else if (INTERVAL * self.looks).as_secs_f64() > 60.0 + 30.0 * limits.cpu_seconds + 2.0 * limits.wall_seconds {
             return Err(Error::cannot("finish a game", "the machine is too busy to give the program its CPU time"));
         } else {
             None
@@ -105,8 +126,12 @@ impl Watch {
     }
 }
 
-fn overfull(folder: &Path, most_bytes: u64) -> bool {
-    let (mut bytes, mut files) = (0, 0);
+fn own_cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+fn overfull(folder: &Path, mut bytes: u64, most_bytes: u64) -> bool {
+    let mut files = 0;
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         let entries = match fs::read_dir(folder) {
@@ -126,5 +151,5 @@ fn overfull(folder: &Path, most_bytes: u64) -> bool {
             }
         }
     }
-    false
+    bytes > most_bytes
 }

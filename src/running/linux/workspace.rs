@@ -63,6 +63,13 @@ impl Workspace {
         self.root.path.join("pin")
     }
 
+    /// The pinning library, as a program in a numbered folder should load it.
+    pub fn preload(&self) -> String {
+        let path = self.pin_folder().join("pin.so").display().to_string();
+        // The loader splits its list at these, and has no way to quote them.
+        if path.contains([' ', ':']) { "../pin/pin.so".to_owned() } else { path }
+    }
+
     pub fn folder(&self) -> Result<Folder> {
         let number = self.made.fetch_add(1, Ordering::Relaxed);
         let folder = Folder { path: self.root.path.join(format!("{number:0NAME_LENGTH$}")), owner: self.owner };
@@ -82,14 +89,18 @@ impl Workspace {
     /// Writes each numbered folder's path as `.`, since it differs from run to run.
     pub fn hide_paths(&self, bytes: &mut Vec<u8>) {
         let root = self.root.path.as_os_str().as_encoded_bytes();
-        let mut from = 0;
-        while let Some(found) = bytes[from..].windows(root.len()).position(|window| window[0] == b'/' && window == root)
-        {
-            let (start, after) = (from + found, from + found + root.len());
-            let number =
-                bytes[after..].iter().skip(1).take(NAME_LENGTH).take_while(|byte| byte.is_ascii_digit()).count();
-            bytes.splice(start..after + if number == NAME_LENGTH { number + 1 } else { 0 }, [b'.']);
-            from = start + 1;
+        let (mut kept, mut rest) = (Vec::new(), &bytes[..]);
+        while let Some(found) = rest.windows(root.len()).position(|window| window[0] == b'/' && window == root) {
+            kept.extend_from_slice(&rest[..found]);
+            kept.push(b'.');
+            rest = &rest[found + root.len()..];
+            if rest.get(1..=NAME_LENGTH).is_some_and(|name| name.iter().all(u8::is_ascii_digit)) {
+                rest = &rest[NAME_LENGTH + 1..];
+            }
+        }
+        if !kept.is_empty() {
+            kept.extend_from_slice(rest);
+            *bytes = kept;
         }
     }
 }
@@ -114,6 +125,22 @@ impl Folder {
     fn hand_over(&self, path: &Path) -> io::Result<()> {
         fs::set_permissions(path, Permissions::from_mode(0o755))?;
         self.owner.map_or(Ok(()), |(user, group)| chown(path, Some(user), Some(group)))
+    }
+
+    /// A linker ends by changing its output's mode, which the sandbox does not let it do.
+    pub fn make_executable(&self) -> Result<()> {
+        let mut folders = vec![self.path.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                // A link is passed over, since it may lead anywhere.
+                match entry.file_type().map_err(cannot_write)? {
+                    kind if kind.is_dir() => folders.push(entry.path()),
+                    kind if kind.is_file() => self.hand_over(&entry.path()).map_err(cannot_write)?,
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {

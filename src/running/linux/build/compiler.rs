@@ -20,6 +20,15 @@ use crate::running::linux::watch::Watch;
 
 const MOST_CHARACTERS: usize = 6000;
 
+const BREAKDOWNS: [&str; 6] = [
+    "internal compiler error",
+    "signal terminated program",
+    "terminated with signal",
+    "out of memory allocating",
+    "memory exhausted",
+    "No space left on device",
+];
+
 pub struct Compiled {
     pub state: State,
     pub messages: String,
@@ -28,6 +37,11 @@ pub struct Compiled {
 impl Compiled {
     pub fn succeeded(&self) -> bool {
         self.state == State::Exited(0)
+    }
+
+    /// A driver such as `g++` exits with the same status for a fault of its own as for the student's.
+    pub fn broke_down(&self) -> bool {
+        BREAKDOWNS.iter().any(|words| self.messages.contains(words))
     }
 }
 
@@ -68,7 +82,7 @@ pub fn run(machine: &Machine, command: &Command, folder: &Path) -> Result<Compil
             Event::Quiet => {}
         }
         let flooded = (said.len() > most).then_some(Limit::Output);
-        if let Some(limit) = flooded.or(watch.look(&group, matches!(event, Event::Quiet))?) {
+        if let Some(limit) = flooded.or(watch.look(&mut group, matches!(event, Event::Quiet))?) {
             break State::Stopped(limit);
         }
     };

@@ -77,6 +77,7 @@ impl Machine {
         };
         let compiled = self.compile(work, language, &folder, memory)?;
         let program = if compiled.succeeded() {
+            folder.make_executable()?;
             let runtime = match language.build.as_deref() {
                 _ if language.run.starts_with("java ") => Runtime::Java,
                 Some(build) if is_c_compiler(build) => Runtime::Native,
@@ -89,6 +90,9 @@ impl Machine {
             self.workspace.check_room()?;
             self.try_tools(language)?;
             Err(match compiled.state {
+                State::Exited(_) if compiled.broke_down() => {
+                    Unbuilt::Doubtful("The compiler crashed, was killed or ran out of memory.".to_owned())
+                }
                 State::Exited(_) => Unbuilt::Rejected,
                 state => Unbuilt::Doubtful(format!("The compiler {}.", state.phrase())),
             })

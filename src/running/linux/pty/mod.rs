@@ -139,7 +139,7 @@ impl<'a> PtyConsole<'a> {
                 Event::Call(call) => self.serve(call).map_err(lost)?,
                 Event::Output => self.collect().map_err(lost)?.then_some(Limit::Output),
             };
-            if let Some(limit) = limit.or(self.watch.look(&self.group, matches!(event, Event::Quiet))?) {
+            if let Some(limit) = limit.or(self.watch.look(&mut self.group, matches!(event, Event::Quiet))?) {
                 return Ok(State::Stopped(limit));
             }
         }
@@ -160,7 +160,7 @@ impl<'a> PtyConsole<'a> {
             None => Ok(Answer::Proceed),
             Some(Trapped::Ask) => Ok(self.chance.answer(&call)),
             Some(kind @ (Trapped::Fork | Trapped::Clone | Trapped::Signal)) => self.group.rule(kind, &call),
-            Some(kind @ (Trapped::Sleep | Trapped::ClockSleep)) => self.sleep(kind, &call),
+            Some(kind @ (Trapped::Sleep | Trapped::ClockSleep)) => self.sleep_call(kind, &call),
             Some(kind) => match waiting::subject(kind, &call, self.room.terminal()) {
                 Subject::Glance if self.unread.is_empty() && self.tally.glances < MOST_GLANCES => {
                     self.tally.glances += 1;
@@ -175,6 +175,7 @@ impl<'a> PtyConsole<'a> {
                         Answer::Proceed
                     })
                 }
+                Subject::Time(length) => self.sleep(length, false),
                 Subject::Noise | Subject::Other => Ok(Answer::Proceed),
             },
         };
@@ -212,18 +213,22 @@ impl<'a> PtyConsole<'a> {
         Ok(None)
     }
 
-    /// Skips a sleep, and moves the pinned clocks on by its length.
-    fn sleep(&mut self, kind: Trapped, call: &Call) -> Result<Answer, Limit> {
+    fn sleep_call(&mut self, kind: Trapped, call: &Call) -> Result<Answer, Limit> {
         let [first, flags, third, ..] = call.arguments;
         let to_deadline = kind == Trapped::ClockSleep && flags as i32 & libc::TIMER_ABSTIME != 0;
         let asked =
             waiting::duration_at(call.pid, if kind == Trapped::Sleep { first } else { third }).unwrap_or_default();
-        let pinned = self.chance.used.pinned;
-        let length = match (to_deadline, pinned) {
+        let length = match (to_deadline, self.chance.used.pinned) {
             (true, true) => asked.saturating_sub(self.chance.now(first as i32)),
             (true, false) => Duration::ZERO,
             (false, _) => asked,
         };
+        self.sleep(length, to_deadline)
+    }
+
+    /// Skips a sleep, and moves the pinned clocks on by its length.
+    fn sleep(&mut self, length: Duration, to_deadline: bool) -> Result<Answer, Limit> {
+        let pinned = self.chance.used.pinned;
         self.tally.sleeps += 1;
         self.tally.slept = self.tally.slept.saturating_add(length);
         let too_long = self.tally.slept > LONGEST_SLEEP;

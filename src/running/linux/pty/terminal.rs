@@ -56,6 +56,8 @@ impl Terminal {
     pub fn reset(&self) -> io::Result<()> {
         termios::tcsetattr(&self.slave, OptionalActions::Now, &self.settings)?;
         termios::tcflush(&self.slave, QueueSelector::IFlush)?;
+        // A thread may have printed after the last turn was read.
+        self.outputs().into_iter().try_for_each(|output| drain(output, &mut Vec::new(), usize::MAX))?;
         fcntl_setfl(&self.slave, OFlags::empty())?;
         Ok(fcntl_setfl(&self.errors.1, OFlags::empty())?)
     }

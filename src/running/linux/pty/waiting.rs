@@ -17,11 +17,16 @@ pub enum Subject {
     Glance,
     /// `/dev/random` or `/dev/urandom`.
     Noise,
+    /// Nothing but time, which is how Python before 3.11 sleeps.
+    Time(Duration),
     Other,
 }
 
 pub fn subject(kind: Trapped, call: &Call, terminal: &Terminal) -> Subject {
     let [first, second, third, fourth, fifth, _] = call.arguments;
+    if let Some(length) = bare_wait(kind, call).filter(|length| !length.is_zero()) {
+        return Subject::Time(length);
+    }
     let is_zero = |address: u64| duration_at(call.pid, address) == Some(Duration::ZERO);
     let (descriptors, at_once) = match kind {
         Trapped::Poll => (polled(call.pid, first, second), third as i32 == 0),
@@ -36,6 +41,22 @@ pub fn subject(kind: Trapped, call: &Call, terminal: &Terminal) -> Subject {
         (false, _) => Subject::Other,
         (true, true) => Subject::Glance,
         (true, false) => Subject::Terminal,
+    }
+}
+
+/// The time limit of a `poll` or `select` that watches no descriptor.
+fn bare_wait(kind: Trapped, call: &Call) -> Option<Duration> {
+    let [first, second, third, _, fifth, _] = call.arguments;
+    match kind {
+        Trapped::Poll if second == 0 => u64::try_from(third as i32).ok().map(Duration::from_millis),
+        Trapped::PollWithTimespec if second == 0 => duration_at(call.pid, third),
+        Trapped::Select if first as u32 == 0 => {
+            let length = duration_at(call.pid, fifth)?;
+            // The older call counts microseconds where `pselect` counts nanoseconds.
+            let older = if call.number == libc::SYS_pselect6 { 0 } else { 999 };
+            length.checked_add(Duration::from_nanos(u64::from(length.subsec_nanos()) * older))
+        }
+        _ => None,
     }
 }
 

@@ -38,7 +38,7 @@ pub enum Event {
     Call(Call),
     /// The first process has ended.
     Ended(State),
-    /// One of the watched descriptors can be read.
+    /// The program is active, and a watched descriptor may have something to read.
     Output,
     Quiet,
 }
@@ -102,7 +102,7 @@ impl Child {
             Traps::Trace(tracer) => {
                 let mut pause = Duration::from_micros(1);
                 loop {
-                    if let Some(event) = tracer.next()? {
+                    if let Some(event) = tracer.next(deadline)? {
                         return Ok(event);
                     }
                     if readable(watched, pause.min(left()))? != 0 {

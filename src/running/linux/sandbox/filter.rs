@@ -81,7 +81,7 @@ const ALLOWED: &[c_long] = &[
     // Its own processes and threads
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
-    SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getpriority, SYS_getcpu, SYS_prctl, SYS_getrusage,
+    SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getpriority, SYS_getcpu, SYS_getrusage,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getgroups, SYS_getresuid, SYS_getresgid, SYS_setresuid, SYS_setresgid, SYS_capget, SYS_uname, SYS_sysinfo,
     // Its own signals and timers
@@ -105,9 +105,13 @@ const ALLOWED_OLDER: &[c_long] = &[];
 /// These say "not permitted". Any other call says "not implemented", so that the C library falls
 /// back from `clone3` and `openat2`, whose arguments a filter cannot read.
 #[rustfmt::skip]
-const REFUSED: &[c_long] = &[
-    SYS_socket, SYS_connect, SYS_bind, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
-    SYS_setsid, SYS_setpgid, SYS_ptrace,
+const REFUSED: &[c_long] = &[SYS_socket, SYS_connect, SYS_bind, SYS_truncate, SYS_setsid, SYS_setpgid, SYS_ptrace];
+
+/// Landlock cannot keep these to the scratch folder. They do nothing and report success, so that
+/// `touch` and copying a file still work.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
     #[cfg(target_arch = "x86_64")] SYS_chmod,
     #[cfg(target_arch = "x86_64")] SYS_chown,
 ];
@@ -120,6 +124,9 @@ const TERMINAL_REQUESTS: &[Ioctl] = &[
 /// `F_SETOWN` and its kin are missing, since they send signals.
 const DESCRIPTOR_COMMANDS: &[c_int] =
     &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+
+/// `PR_SET_DUMPABLE` is missing, since it would hide a process's open files from the judge.
+const PROCESS_OPTIONS: &[c_int] = &[PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ, PR_SET_TIMERSLACK];
 
 pub fn trapped(number: c_long, role: Role) -> Option<Trapped> {
     let (_, kind) = TRAPPED.iter().find(|(each, _)| *each == number)?;
@@ -156,12 +163,14 @@ fn rules(role: Role, trap: u32) -> BTreeMap<u32, Rule> {
         (SYS_open, opening(1)),
         (SYS_ioctl, only(1, -1, &requests)),
         (SYS_fcntl, only(1, -1, DESCRIPTOR_COMMANDS)),
+        (SYS_prctl, only(0, -1, PROCESS_OPTIONS)),
         (SYS_prlimit64, only(0, -1, &[0])),
         // A datagram pair could still send to any socket that has a path.
         (SYS_socketpair, only(1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET])),
         (SYS_fallocate, Rule::Always(SECCOMP_RET_ERRNO | EOPNOTSUPP as u32)),
     ];
     all.extend(ALLOWED.iter().chain(ALLOWED_OLDER).map(|number| (*number, allow.clone())));
+    all.extend(IGNORED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO))));
     all.extend(REFUSED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO | EPERM as u32))));
     all.extend(
         TRAPPED

@@ -3,6 +3,7 @@
  * requests.rs. Sleeps are not here: the judge skips those system calls itself. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <stddef.h>
 #include <string.h>
 #include <strings.h>
@@ -76,19 +77,47 @@ time_t time(time_t *copy) {
 clock_t clock(void) { return ask(CLOCK, CLOCK_PROCESS_CPUTIME_ID) / 1000; }
 
 /* A deadline on the pinned clock means nothing to the kernel, so it is moved to the real one. */
-int pthread_cond_clockwait(void *condition, void *mutex, clockid_t clock, const struct timespec *deadline) {
-    int (*next)(void *, void *, clockid_t, const struct timespec *) = dlsym(RTLD_NEXT, "pthread_cond_clockwait");
+static struct timespec really(clockid_t clock, const struct timespec *deadline) {
     struct timespec pinned, real;
     clock_gettime(clock, &pinned);
     syscall(SYS_clock_gettime, clock, &real);
     long nanoseconds = real.tv_nsec + deadline->tv_nsec - pinned.tv_nsec + SECOND;
     real.tv_sec += deadline->tv_sec - pinned.tv_sec - 1 + nanoseconds / SECOND;
     real.tv_nsec = nanoseconds % SECOND;
-    int timed_out = next(condition, mutex, clock, &real);
-    /* The judge skips this sleep, and so brings the pinned clock to the deadline. */
-    if (timed_out) syscall(SYS_clock_nanosleep, clock, TIMER_ABSTIME, deadline, NULL);
-    return timed_out;
+    return real;
 }
+
+/* The judge skips this sleep, and so brings the pinned clock to the deadline. */
+static void reach(clockid_t clock, const struct timespec *deadline) {
+    syscall(SYS_clock_nanosleep, clock, TIMER_ABSTIME, deadline, NULL);
+}
+
+#ifdef __GLIBC__
+int pthread_cond_clockwait(void *condition, void *mutex, clockid_t clock, const struct timespec *deadline) {
+    int (*next)(void *, void *, clockid_t, const struct timespec *) = dlsym(RTLD_NEXT, "pthread_cond_clockwait");
+    struct timespec real = really(clock, deadline);
+    int failure = next(condition, mutex, clock, &real);
+    if (failure == ETIMEDOUT) reach(clock, deadline);
+    return failure;
+}
+
+/* The condition's own clock cannot be asked, but only the pinned calendar is past 10^9 seconds. */
+int pthread_cond_timedwait(void *condition, void *mutex, const struct timespec *deadline) {
+    return pthread_cond_clockwait(condition, mutex, deadline->tv_sec < SECOND ? CLOCK_MONOTONIC : CLOCK_REALTIME, deadline);
+}
+
+int sem_clockwait(void *semaphore, clockid_t clock, const struct timespec *deadline) {
+    int (*next)(void *, clockid_t, const struct timespec *) = dlsym(RTLD_NEXT, "sem_clockwait");
+    struct timespec real = really(clock, deadline);
+    int failed = next(semaphore, clock, &real);
+    if (failed && errno == ETIMEDOUT) reach(clock, deadline);
+    return failed;
+}
+
+int sem_timedwait(void *semaphore, const struct timespec *deadline) {
+    return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
+}
+#endif
 
 /* A forked child keeps its real id, so that it can tell itself from its parent. */
 int getpid(void) {

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::io;
 use std::mem::MaybeUninit;
+use std::time::Instant;
 
 use libc::{c_int, c_uint};
 
@@ -34,8 +35,9 @@ impl Tracer {
         Self { leader, resume: if filtered { libc::PTRACE_CONT } else { libc::PTRACE_SYSCALL }, known: HashSet::new() }
     }
 
-    /// The next call or the program's end, if either has happened.
-    pub fn next(&mut self) -> io::Result<Option<Event>> {
+    /// The next call or the program's end, if either has happened. Signals without end cannot
+    /// keep the judge here past `deadline`.
+    pub fn next(&mut self, deadline: Instant) -> io::Result<Option<Event>> {
         loop {
             let mut status = 0;
             // SAFETY: the call writes one integer, which `status` is.
@@ -56,6 +58,9 @@ impl Tracer {
                 return Ok(Some(Event::Ended(state)));
             } else {
                 self.known.remove(&pid);
+            }
+            if Instant::now() >= deadline {
+                return Ok(Some(Event::Output));
             }
         }
     }
