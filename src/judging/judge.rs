@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::item::{self, Names};
+use super::mastermind::{self, Background};
 use super::outcome::Outcome;
 use super::player::{Patience, Played, Player};
 use super::randomness::Habit;
 use super::script::{self, Expectation};
+use super::second_look;
 use super::source::SourceJudge;
-use super::{mastermind, second_look};
 use crate::data::digest;
 use crate::data::error::Result;
 use crate::data::results::{Item, Submission, Verdict};
@@ -106,13 +107,14 @@ impl Judge {
         let patience = Patience::default();
         let player = Player { program, limits: self.assignment.file.limits, patience: &patience };
         let mut graded = Submission { max_score: self.assignment.max_score(), ..Submission::default() };
-        let mut outcomes = self.behaviour(&player, work, &mut graded)?;
+        let source = SourceJudge::lazily(work, &self.assignment.file.source_rules);
+        let background = Background { work, source: &source };
+        let mut outcomes = self.behaviour(&player, background, &mut graded)?;
         if let Some(why) = unstarted(work, &outcomes) {
             return Ok(self.ungraded(Verdict::Review, &why));
         }
-        self.try_with_zeros(&player, work, &mut outcomes)?;
+        self.try_with_zeros(&player, background, &mut outcomes)?;
 
-        let source = SourceJudge::lazily(work, &self.assignment.file.source_rules);
         let names = Names { assignment: &self.assignment.folder.label(), program: name };
         for (rubric, mut outcomes) in self.assignment.file.items.iter().zip(outcomes) {
             outcomes.extend(rubric.source.iter().map(|check| source(*check)));
@@ -123,10 +125,15 @@ impl Judge {
     }
 
     /// What the games show, item by item. Notes and the dialogue go into `graded`.
-    fn behaviour(&self, player: &Player<'_>, work: &Work, graded: &mut Submission) -> Result<Vec<Vec<Outcome>>> {
+    fn behaviour(
+        &self,
+        player: &Player<'_>,
+        background: Background<'_>,
+        graded: &mut Submission,
+    ) -> Result<Vec<Vec<Outcome>>> {
         let items = &self.assignment.file.items;
         let mut report = match self.assignment.file.game.filter(|_| items.iter().any(|item| item.game.is_some())) {
-            Some(game) => mastermind::examine(&game, player, work)?,
+            Some(game) => mastermind::examine(&game, player, background)?,
             None => mastermind::Report::default(),
         };
         for outcomes in report.outcomes.values_mut() {
@@ -195,12 +202,17 @@ impl Judge {
     }
 
     /// Takes no points for a failure that goes away when memory starts as zero.
-    fn try_with_zeros(&self, player: &Player<'_>, work: &Work, outcomes: &mut [Vec<Outcome>]) -> Result<()> {
+    fn try_with_zeros(
+        &self,
+        player: &Player<'_>,
+        background: Background<'_>,
+        outcomes: &mut [Vec<Outcome>],
+    ) -> Result<()> {
         let games = second_look::exhibits(outcomes);
         if games.is_empty() || !player.program.has_uninitialised_memory() {
             return Ok(());
         }
-        let Ok(program) = self.machine.build(work, Memory::Zero)?.program else { return Ok(()) };
+        let Ok(program) = self.machine.build(background.work, Memory::Zero)?.program else { return Ok(()) };
         let patience = player.patience.for_another_build();
         let zeroed = Player { program: &program, patience: &patience, ..*player };
         let mut alike = true;
@@ -208,7 +220,7 @@ impl Judge {
             alike = alike && second_look::repeats(&zeroed, played)?;
         }
         if !alike {
-            let with_zeros = self.behaviour(&zeroed, work, &mut Submission::default())?;
+            let with_zeros = self.behaviour(&zeroed, background, &mut Submission::default())?;
             outcomes.iter_mut().zip(&with_zeros).for_each(|(ours, theirs)| second_look::blame_memory(ours, theirs));
         }
         Ok(())
