@@ -20,13 +20,14 @@ use crate::running::linux::watch::Watch;
 
 const MOST_CHARACTERS: usize = 6000;
 
-const BREAKDOWNS: [&str; 6] = [
+const BREAKDOWNS: [&str; 7] = [
     "internal compiler error",
     "signal terminated program",
     "terminated with signal",
     "out of memory allocating",
     "memory exhausted",
     "No space left on device",
+    "Cannot fork",
 ];
 
 pub struct Compiled {

@@ -4,13 +4,16 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <signal.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/syscall.h>
 #include <time.h>
 
 long syscall(long number, ...);
+int mkstemp(char *name);
 
 #define SECOND 1000000000L
 
@@ -152,6 +155,26 @@ unsigned arc4random_uniform(unsigned bound) { return bound ? ask(ENTROPY, 0) % b
 unsigned _ZNSt13random_device9_M_getvalEv(void *device) {
     (void)device;
     return arc4random();
+}
+
+/* A signal can interrupt a call on its way to the judge, even a fork, which no shell expects to fail
+ * that way. In a pipeline that signal is the end of an earlier child. */
+int sigaction(int signal, const struct sigaction *wanted, struct sigaction *before) {
+    static int (*next)(int, const struct sigaction *, struct sigaction *);
+    if (!next) next = dlsym(RTLD_NEXT, "sigaction");
+    if (signal != SIGCHLD || !wanted) return next(signal, wanted, before);
+    struct sigaction restarting = *wanted;
+    restarting.sa_flags |= SA_RESTART;
+    return next(signal, &restarting, before);
+}
+
+/* The C library's own ignores TMPDIR, and /tmp is closed. */
+FILE *tmpfile(void) {
+    char name[] = "tmpfile-XXXXXX";
+    int file = mkstemp(name);
+    if (file < 0) return NULL;
+    remove(name);
+    return fdopen(file, "w+");
 }
 
 /* These print nothing on a plain Linux terminal, yet a shell for each costs milliseconds. */

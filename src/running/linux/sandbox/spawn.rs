@@ -203,6 +203,9 @@ fn reset_signals() {
 
 /// These are raw calls, because the C library's own would change every thread of the judge.
 fn drop_privileges(run_as: Option<(u32, u32)>) -> Result<(), SpawnError> {
+    // Or root's `execve` would count as a gain in privilege, which turns random addresses back on.
+    // Anyone else is refused this, and has no need of it.
+    let _ = call(Step::Prepare, libc::SYS_prctl, [libc::PR_SET_SECUREBITS.into(), libc::SECBIT_NOROOT.into(), 0]);
     if let Some((user, group)) = run_as {
         call(Step::ChangeUser, libc::SYS_setgroups, [0; 3])?;
         call(Step::ChangeUser, libc::SYS_setresgid, [group.into(); 3])?;
