@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand. This layer alone prints and exits.
 
 mod bundle;
+mod doctor;
 mod export;
 mod grade;
 mod options;
@@ -32,7 +33,7 @@ enum Command {
     Review(review::Review),
     Export(export::Export),
     Bundle(bundle::Bundle),
-    Doctor,
+    Doctor(doctor::Doctor),
 }
 
 /// How a job that could be done came out. The numbers are exit statuses, and are released.
@@ -53,7 +54,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Review(review) => review::run(&review),
         Command::Export(export) => export::run(&export),
         Command::Bundle(bundle) => bundle::run(&bundle),
-        Command::Doctor => Ok(Status::Done),
+        Command::Doctor(doctor) => doctor::run(&doctor),
     }
 }
 

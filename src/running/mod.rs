@@ -1,5 +1,6 @@
 //! Running: builds programs and plays them, contained and pinned.
 
+pub mod checkup;
 mod console;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;

@@ -9,3 +9,14 @@ mod report;
 mod review;
 mod saving;
 mod support;
+
+#[cfg(target_os = "linux")]
+mod containment;
+#[cfg(target_os = "linux")]
+mod doctor;
+#[cfg(target_os = "linux")]
+mod repeatable;
+#[cfg(target_os = "linux")]
+mod runner;
+#[cfg(target_os = "linux")]
+mod runner_lab;
