@@ -1,6 +1,8 @@
 """Loaded as sitecustomize. Tells the judge of each draw from `random`, so that draws can be counted."""
 import _random
+import builtins
 import os
+import sys
 
 ASK: int = 0x4B50
 COUNTED: int = 256
@@ -25,3 +27,13 @@ class Random(_random.Random):
 
 
 _random.Random = Random
+
+
+def prompt_on_stdout(prompt: object = "", /, read=input) -> str:
+    """On a terminal, `input` writes its prompt to stderr, which is never compared."""
+    sys.stdout.write(str(prompt))
+    sys.stdout.flush()
+    return read()
+
+
+builtins.input = prompt_on_stdout
