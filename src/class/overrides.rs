@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::data::digest;
@@ -33,7 +34,7 @@ pub const TEMPLATE: &str = "\
 ";
 
 /// One decision of the instructor.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Override {
     pub submission: String,
@@ -50,7 +51,7 @@ pub struct Override {
     pub digest: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum LateRuling {
     Confirmed,
@@ -175,6 +176,11 @@ mod tests {
 
     fn remark(id: &str, comment: &str) -> Override {
         Override { submission: id.to_owned(), comment: Some(comment.to_owned()), ..Override::default() }
+    }
+
+    #[test]
+    fn the_overrides_schema_is_up_to_date() {
+        crate::data::schema::assert_documented::<Vec<Override>>("overrides.json");
     }
 
     #[test]

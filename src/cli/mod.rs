@@ -1,15 +1,20 @@
 //! The command line: one file for each subcommand. This layer alone prints and exits.
 
 mod bundle;
+mod completions;
 mod doctor;
 mod export;
 mod grade;
+mod new;
 mod options;
 mod output;
 mod play;
 mod publish;
+mod record;
 mod replay;
 mod review;
+mod update;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -20,6 +25,9 @@ use crate::data::error::{Error, Result};
 /// A scriptable, deterministic judge for students' interactive console programs
 #[derive(Parser)]
 #[command(name = "keypeg", version, max_term_width = 100)]
+#[command(after_help = "Example:
+  keypeg grade prog2 student.cpp
+  keypeg new lab3 --solution lab3.cpp")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,8 +38,13 @@ enum Command {
     Grade(grade::Grade),
     Play(play::Play),
     Replay(replay::Replay),
+    New(new::New),
+    Record(record::Record),
+    Update(update::Update),
+    Verify(verify::Verify),
     Review(review::Review),
     Export(export::Export),
+    Completions(completions::Completions),
     Bundle(bundle::Bundle),
     Doctor(doctor::Doctor),
 }
@@ -51,6 +64,11 @@ fn run(command: Command) -> Result<Status> {
         Command::Grade(grade) => grade::run(&grade),
         Command::Play(play) => play::run(&play),
         Command::Replay(replay) => replay::run(&replay),
+        Command::New(new) => new::run(&new),
+        Command::Record(record) => record::run(&record),
+        Command::Update(update) => update::run(&update),
+        Command::Verify(verify) => verify::run(&verify),
+        Command::Completions(completions) => completions::run(&completions),
         Command::Review(review) => review::run(&review),
         Command::Export(export) => export::run(&export),
         Command::Bundle(bundle) => bundle::run(&bundle),

@@ -1,11 +1,11 @@
 //! Standard output and standard error. Colour reaches only a terminal, and never under `NO_COLOR`.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
 use crate::data::error::{Error, Result};
-use crate::data::text::visible;
+use crate::data::text::{self, visible};
 
 /// Prints text that may hold colours. A stranger's text in it must already be `visible`.
 pub fn print(text: &str) -> Result<()> {
@@ -47,4 +47,16 @@ pub fn error(message: &str) {
 
 fn labelled(style: Style, label: &str, message: &str) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible(message));
+}
+
+/// The next line, or nothing at the end of input.
+pub fn prompt(question: &str) -> Result<Option<String>> {
+    print(question)?;
+    let mut bytes = Vec::new();
+    io::stdin().lock().read_until(b'\n', &mut bytes).map_err(|cause| Error::cannot("read standard input", cause))?;
+    let line = text::decode(&bytes).text.trim().to_owned();
+    if bytes.is_empty() || !io::stdin().is_terminal() {
+        print(&(text::one_line(&line) + "\n"))?;
+    }
+    Ok((!bytes.is_empty()).then_some(line))
 }

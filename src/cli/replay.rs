@@ -1,6 +1,6 @@
 //! `keypeg replay`: one game, shown as a terminal showed it, and compared with what was expected.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -8,15 +8,11 @@ use super::options::{ChanceFlags, SandboxFlags, VariantFlags};
 use super::{Status, output};
 use crate::data::error::{Error, Result};
 use crate::data::transcript::{State, Transcript};
-use crate::judging::script::{self, Expectation};
+use crate::judging::replay::{Compared, Found, Rerun};
 use crate::reports::terminal;
 use crate::rules::assignment::Assignment;
 use crate::rules::compare::Comparison;
-use crate::rules::language;
 use crate::rules::script::{Script, split_lines};
-use crate::rules::snapshot::Snapshot;
-use crate::rules::work::Work;
-use crate::running::{Console, Machine, Memory, Unbuilt};
 
 /// Play a script, print its transcript, and compare a program with it
 #[derive(Args)]
@@ -52,18 +48,31 @@ pub struct Replay {
 
 pub fn run(replay: &Replay) -> Result<Status> {
     let (script, assignment) = replay.script()?;
-    match &replay.program {
-        Some(path) => replay.compare(path, &script, assignment.as_ref()),
-        None => {
-            let nothing = || {
-                Error::input(
-                    "this script has no reference game and no solution to play. Name a program with --program.",
-                )
-            };
-            show(&replay.model(&script, assignment.as_ref())?.ok_or_else(nothing)?)?;
-            Ok(Status::Done)
+    let game = Rerun { script, assignment, containment: replay.sandbox.containment() };
+    let Some(path) = &replay.program else {
+        let nothing = "this script has no reference game and no solution to play. Name a program with --program.";
+        show(&game.model()?.ok_or_else(|| Error::input(nothing))?)?;
+        return Ok(Status::Done);
+    };
+    let (transcript, found) = match game.compare(path)? {
+        Compared::Played(transcript, found) => (transcript, found),
+        Compared::Rejected(messages) => {
+            output::print(&format!("{messages}\nThe source does not compile.\n"))?;
+            return Ok(Status::FellShort);
         }
-    }
+    };
+    show(&transcript)?;
+    output::remark(match found {
+        Found::Mismatch(mismatch) => {
+            output::print(&format!("\n{}\n{}", mismatch.message, terminal::difference(&mismatch.difference)))?;
+            return Ok(Status::FellShort);
+        }
+        _ if transcript.state.is_failure() => return Ok(Status::FellShort),
+        Found::AsExpected => "The transcript is as expected.",
+        Found::FreeWording => "The wording is free, so there is no transcript to compare with.",
+        Found::NoSnapshot => "The script has no snapshot, so there is no transcript to compare with.",
+    });
+    Ok(Status::Done)
 }
 
 impl Replay {
@@ -78,62 +87,17 @@ impl Replay {
                 (script, assignment)
             }
         };
+        let recorded = (script.pins(), script.variant());
         self.chance.apply(&mut script.file);
         self.variant.apply(&mut script.file, assignment.as_ref().and_then(|each| each.file.game))?;
         script.file.clock = self.clock.or(script.file.clock);
+        if recorded != (script.pins(), script.variant()) {
+            script.forget_snapshot();
+        }
         if self.exact {
             script.file.compare = Comparison::exact();
         }
         Ok((script, assignment))
-    }
-
-    /// The game as the reference or the solution plays it, where there is one.
-    fn model(&self, script: &Script, assignment: Option<&Assignment>) -> Result<Option<Transcript>> {
-        let Some(assignment) = assignment else { return Ok(None) };
-        if let Some(game) = assignment.file.game {
-            return Ok(Some(script::play_reference(game, script)?.transcript().clone()));
-        }
-        let Some(work) = script::solution(assignment)? else { return Ok(None) };
-        let machine = Machine::new(self.sandbox.containment())?;
-        script::play(&script::build(&machine, &work, "the solution")?, script, assignment.file.limits).map(Some)
-    }
-
-    fn compare(&self, path: &Path, script: &Script, assignment: Option<&Assignment>) -> Result<Status> {
-        let work = Work::read(path, &assignment.map_or_else(language::built_in, Assignment::languages))?;
-        let expectation = match Expectation::of(script, assignment.and_then(|each| each.file.game))? {
-            None => self.model(script, assignment)?.map(|model| Expectation::new(script, Some(Snapshot::of(&model)))),
-            known => known,
-        };
-        let machine = Machine::new(self.sandbox.containment())?;
-        let build = machine.build(&work, Memory::Pattern)?;
-        let transcript = match &build.program {
-            Ok(program) => script::play(program, script, assignment.map(|each| each.file.limits).unwrap_or_default())?,
-            Err(Unbuilt::Doubtful(why)) => return Err(Error::input(format!("{}: {why}", path.display()))),
-            Err(Unbuilt::Rejected) => {
-                output::print(&format!("{}\nThe source does not compile.\n", build.messages))?;
-                return Ok(Status::FellShort);
-            }
-        };
-        show(&transcript)?;
-        if let Some(mismatch) = expectation.as_ref().and_then(|expectation| expectation.mismatch(&transcript)) {
-            let seeded =
-                transcript.randomness.srand.filter(|_| assignment.is_some_and(|each| each.file.game.is_some()));
-            let cause =
-                if seeded.is_some() { "The program calls srand, which changes what rand() returns.\n" } else { "" };
-            output::print(&format!("\n{}\n{}{cause}", mismatch.message, terminal::difference(&mismatch.difference)))?;
-            return Ok(Status::FellShort);
-        }
-        if transcript.state.is_failure() {
-            return Ok(Status::FellShort);
-        }
-        output::remark(match expectation {
-            Some(expectation) if expectation.is_open() => {
-                "The wording is free, so there is no transcript to compare with."
-            }
-            Some(_) => "The transcript is as expected.",
-            None => "The script has no snapshot, so there is no transcript to compare with.",
-        });
-        Ok(Status::Done)
     }
 }
 

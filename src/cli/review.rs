@@ -2,17 +2,18 @@
 //!
 //! The folder is locked only while it is written, never while a question waits for its answer.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::output::prompt;
 use super::{Status, output, publish};
 use crate::class::overrides::{LateRuling, Override};
 use crate::data::error::{Error, Result};
 use crate::data::points::Points;
 use crate::data::results::{Item, Late, Results, Submission};
-use crate::data::text::{self, plural};
+use crate::data::text::plural;
 use crate::reports::terminal;
 
 /// Walk through the items that need a person
@@ -142,16 +143,4 @@ fn understand(line: &str, matter: Matter<'_>) -> Option<Answer> {
         (number, Matter::Item(item)) => scored(item, number.parse().ok().filter(|score| *score <= item.max_score)?),
         (_, Matter::Late(_)) => return None,
     })
-}
-
-/// The next line, or nothing at the end of input.
-fn prompt(question: &str) -> Result<Option<String>> {
-    output::print(question)?;
-    let mut bytes = Vec::new();
-    io::stdin().lock().read_until(b'\n', &mut bytes).map_err(|cause| Error::cannot("read standard input", cause))?;
-    let line = text::decode(&bytes).text.trim().to_owned();
-    if bytes.is_empty() || !io::stdin().is_terminal() {
-        output::print(&(text::one_line(&line) + "\n"))?;
-    }
-    Ok((!bytes.is_empty()).then_some(line))
 }

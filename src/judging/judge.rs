@@ -241,7 +241,7 @@ fn unstarted(work: &Work, outcomes: &[Vec<Outcome>]) -> Option<String> {
 /// Skips an item whose forerunner failed, and leaves it open while its forerunner is.
 fn after_needs(rubric: &RubricItem, item: Item, earlier: &[Item]) -> Item {
     let needed = || earlier.iter().filter(|each| rubric.needs.contains(&each.id));
-    if let Some(failed) = needed().find(|each| !each.is_open() && each.verdict != Verdict::Pass) {
+    if let Some(failed) = needed().find(|each| matches!(each.verdict, Verdict::Fail | Verdict::Skipped)) {
         return item::blank(rubric, Verdict::Skipped, &format!("This needs `{}`, which did not pass.", failed.id));
     }
     match needed().find(|each| each.is_open() && item.verdict != Verdict::Fail) {

@@ -6,6 +6,7 @@ mod mastermind;
 mod outcome;
 mod player;
 mod randomness;
+pub mod replay;
 pub mod script;
 mod second_look;
 mod source;

@@ -6,6 +6,7 @@ use crate::data::text::visible;
 use crate::data::transcript::{State, Transcript};
 use crate::rules::assignment::Assignment;
 use crate::rules::compare::{self, Comparison, Mismatch};
+use crate::rules::folder::Folder;
 use crate::rules::limits::Limits;
 use crate::rules::mastermind::{Game, reference};
 use crate::rules::script::Script;
@@ -40,13 +41,21 @@ pub fn build<'a>(machine: &'a Machine, work: &Work, name: &str) -> Result<Progra
 
 /// The assignment's own correct program, where it names one.
 pub fn solution(assignment: &Assignment) -> Result<Option<Work>> {
-    let (Some(name), folder) = (&assignment.file.solution, &assignment.folder) else { return Ok(None) };
+    assignment.file.solution.as_ref().map(|name| own_work(assignment, name)).transpose()
+}
+
+/// A program that the assignment file names by its path: the solution or a sample.
+pub fn own_work(assignment: &Assignment, name: &str) -> Result<Work> {
+    let folder = &assignment.folder;
     if !folder.has(name) {
         return Err(assignment.document.mistake(
             name,
             "there is no such file",
             "give its path from this file's folder",
         ));
+    }
+    if let Folder::Disk(_) = folder {
+        return Work::read(&folder.path(name), &assignment.languages());
     }
     let file = |path: String| {
         let inside = path.strip_prefix(name.trim_end_matches('/')).and_then(|rest| rest.strip_prefix('/'));
@@ -55,7 +64,7 @@ pub fn solution(assignment: &Assignment) -> Result<Option<Work>> {
     };
     let files = folder.list(name).into_iter().map(file).collect::<Result<Vec<File>>>()?;
     let work = Work::find(&files, &assignment.languages(), &mut Vec::new());
-    work.map(Some).map_err(|problem| Error::input(format!("{}: {problem}", folder.path(name).display())))
+    work.map_err(|problem| Error::input(format!("{}: {problem}", folder.path(name).display())))
 }
 
 /// What a script's game is held to.
@@ -105,7 +114,7 @@ impl Expectation {
         }
     }
 
-    fn wrong_status(&self, transcript: &Transcript) -> Option<Mismatch> {
+    pub fn wrong_status(&self, transcript: &Transcript) -> Option<Mismatch> {
         let wanted = State::Exited(self.exit_status?.into());
         let last = transcript.turns.last().filter(|_| transcript.state != wanted)?;
         let did = if transcript.state == State::Exited(0) {

@@ -12,6 +12,7 @@ use super::language::{self, Language};
 use super::late::LatePolicy;
 use super::limits::Limits;
 use super::mastermind::{Game, GameCheck};
+use super::script;
 use super::source_rules::{SourceCheck, SourceRules};
 use super::yaml::Document;
 use crate::data::error::{Result, nearest};
@@ -92,7 +93,7 @@ pub struct RubricItem {
     /// Checks on the source.
     #[serde(default)]
     pub source: Vec<SourceCheck>,
-    /// Earlier items that must pass, or this one is skipped.
+    /// Earlier items. If one of them earns nothing, this one is skipped.
     #[serde(default)]
     pub needs: Vec<String>,
     /// Students see its points, but not its message or its games.
@@ -116,6 +117,11 @@ impl Assignment {
 
     pub fn load(folder: Folder) -> Result<Self> {
         let document = folder.document(ASSIGNMENT_FILE)?;
+        Self::parse(folder, document)
+    }
+
+    /// The assignment that a folder would hold with this as its file.
+    pub fn parse(folder: Folder, document: Document) -> Result<Self> {
         let assignment = Self { file: document.parse()?, folder, document };
         assignment.check_settings()?;
         assignment.check_items()?;
@@ -178,6 +184,9 @@ impl Assignment {
                     "give it `scripts`, `game` or `source`",
                 );
             }
+            if let Some(name) = item.scripts.iter().find(|name| !script::is_name(name) || name.ends_with(".yaml")) {
+                return mistake(name, format!("`{name}` is not a script's name"), "for scripts/win.yaml, write `win`");
+            }
             if let Some(check) = item.game {
                 let Some(game) = &self.file.game else {
                     return mistake(
@@ -209,4 +218,9 @@ impl Assignment {
         }
         Ok(())
     }
+}
+
+#[test]
+fn the_assignment_schema_is_up_to_date() {
+    crate::data::schema::assert_documented::<AssignmentFile>("assignment.json");
 }

@@ -52,6 +52,7 @@ pub struct ScriptFile {
     pub args: Vec<String>,
     /// Files to put in the program's folder: each name with its text.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     pub files: BTreeMap<String, String>,
     /// The status that the program must exit with. By default any will do.
     #[serde(default)]
@@ -85,7 +86,14 @@ pub fn snapshot_path(name: &str) -> String {
 /// The names of an assignment's scripts.
 pub fn names(folder: &Folder) -> Vec<String> {
     let name = |path: &String| Some(path.strip_prefix(SCRIPTS)?.strip_prefix('/')?.strip_suffix(".yaml")?.to_owned());
-    folder.list(SCRIPTS).iter().filter_map(name).collect()
+    folder.list(SCRIPTS).iter().filter_map(name).filter(|name| is_name(name)).collect()
+}
+
+/// Whether a script can have this name, which is also that of its files.
+pub fn is_name(name: &str) -> bool {
+    stays_inside(name)
+        && !name.starts_with('.')
+        && !name.contains(|each: char| "/\\".contains(each) || each.is_control())
 }
 
 /// Lines as one argument: commas part them, and a backslash keeps a comma or a backslash.
@@ -143,7 +151,7 @@ impl Script {
                 )?)
             }
             None => {
-                let homes = [above.join(ASSIGNMENT_FILE), beside.join(ASSIGNMENT_FILE)];
+                let homes = [beside.join(ASSIGNMENT_FILE), above.join(ASSIGNMENT_FILE)];
                 homes.iter().find(|home| home.is_file()).map(|home| Assignment::open(home)).transpose()?
             }
         };
@@ -174,7 +182,7 @@ impl Script {
             .join(snapshot_path(&script.file_stem().unwrap_or_default().to_string_lossy()))
     }
 
-    fn parse(document: &Document) -> Result<Self> {
+    pub fn parse(document: &Document) -> Result<Self> {
         let file: ScriptFile = document.parse()?;
         file.compare.check(document)?;
         if file.input.iter().any(|line| line.contains('\n')) {
@@ -190,6 +198,16 @@ impl Script {
                 "this file would be outside the program's folder",
                 "give a plain name, such as data.txt",
             ));
+        }
+        if let Some(name) = file
+            .files
+            .keys()
+            .find(|name| file.files.keys().any(|other| other != *name && Path::new(other).starts_with(name)))
+        {
+            return Err(document.mistake(name, "this is both a file and a folder", "rename one of them"));
+        }
+        if file.args.iter().any(|argument| argument.contains('\0')) {
+            return Err(document.mistake("args:", "no argument can hold a zero byte", "take it out"));
         }
         if let Some(value) = file.rand_values.iter().find(|value| i32::try_from(**value).is_err()) {
             return Err(document.mistake(
@@ -227,6 +245,11 @@ impl Script {
         Variant { stage_one: self.file.stage == Some(1), reveal_on_loss: self.file.reveal_on_loss }
     }
 
+    /// For a game played under other conditions than the snapshot was recorded in.
+    pub fn forget_snapshot(&mut self) {
+        self.snapshot = None;
+    }
+
     /// The snapshot file as it stands, even if the script has changed since.
     pub fn stored_snapshot(&self) -> Result<Option<Snapshot>> {
         self.snapshot.as_ref().map(|(name, text)| Snapshot::parse(name, text)).transpose()
@@ -241,4 +264,9 @@ impl Script {
             (snapshot, _) => Ok(snapshot),
         }
     }
+}
+
+#[test]
+fn the_script_schema_is_up_to_date() {
+    crate::data::schema::assert_documented::<ScriptFile>("script.json");
 }

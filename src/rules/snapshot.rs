@@ -32,6 +32,10 @@ impl Part {
         if choices.len() == 1 { Self::Text(choices.remove(0).into()) } else { Self::Either(choices) }
     }
 
+    pub fn is_wildcard(&self) -> bool {
+        !matches!(self, Self::Text(_))
+    }
+
     /// The part as a message shows it.
     pub fn shown(&self) -> Vec<u8> {
         match self {
@@ -70,6 +74,10 @@ impl Snapshot {
     pub fn follows(&self, inputs: &[Typed]) -> bool {
         let typed: Vec<Typed> = self.turns.iter().skip(1).map(|turn| turn.typed.clone()).collect();
         if self.exits == Some(true) { inputs.starts_with(&typed) } else { inputs == typed }
+    }
+
+    pub fn wildcards(&self) -> usize {
+        self.turns.iter().flat_map(|turn| &turn.parts).filter(|part| part.is_wildcard()).count()
     }
 
     pub fn write(&self) -> String {

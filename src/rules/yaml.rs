@@ -114,6 +114,18 @@ pub fn write<T: Serialize>(value: &T) -> Result<String> {
     serde_yaml::to_string(value).map_err(|cause| Error::cannot("write YAML", cause))
 }
 
+/// Text as a value that can stand anywhere on one line, even between brackets.
+pub fn inline(text: &str) -> Result<String> {
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|each| each.is_alphanumeric() || " _-./".contains(each))
+        && write(&text)?.trim_end() == text;
+    if is_plain {
+        Ok(text.to_owned())
+    } else {
+        serde_json::to_string(text).map_err(|cause| Error::cannot("write YAML", cause))
+    }
+}
+
 /// Walks a document without keeping it, to refuse what `serde_yaml` lets through: a key given
 /// twice, and aliases that multiply. It yields a scalar's text, so that keys can be compared.
 struct Audit<'a> {

@@ -3,12 +3,14 @@
 //! The text holds colours, which the command line strips where they are unwanted, so nothing is
 //! told by colour alone. A stranger's text is made `visible` here, whatever was done to it before.
 
+mod changes;
 mod class;
 mod game;
 mod submission;
 
 use anstyle::{AnsiColor, Style};
 
+pub use changes::changes;
 pub use class::{roster, summary};
 pub use game::{difference, turns};
 pub use submission::{context, explanation, heading, lateness, open_item, score, submission};

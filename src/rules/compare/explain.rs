@@ -8,6 +8,7 @@ use crate::data::transcript::{self, State, Transcript, Typed};
 use crate::rules::snapshot::{ExpectedTurn, Part};
 
 pub const WRONG_OUTPUT: &str = "Prints the wrong output";
+pub const STOPS_SHORT: &str = "Leaves out output";
 
 /// Beyond this many lines, nobody is helped by a list of the extra ones.
 const MOST_LINES_SEARCHED: usize = 200;
@@ -102,10 +103,7 @@ impl Turn<'_> {
         } else if wanted.strip_suffix(b"\n") == Some(output) {
             ("Leaves out the final newline", "the output is right, but it must end with a newline.".to_owned())
         } else if parted.actual == output.len() {
-            (
-                "Leaves out output",
-                format!("the output stops short. Expected {} next.", quote(&wanted[parted.expected..], 0)),
-            )
+            (STOPS_SHORT, format!("the output stops short. Expected {} next.", quote(&wanted[parted.expected..], 0)))
         } else if parted.expected == wanted.len() {
             (
                 "Prints extra text",

@@ -74,100 +74,131 @@ fn alike(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
         })
 }
 
-/// Every word of the output that the match so far could have reached, in order.
+/// Every byte of the output that the match so far could have reached, in order.
 struct Matcher<'a> {
     actual: &'a [u8],
     words: Vec<Range<usize>>,
     tolerance: Tolerance,
     reached: Vec<usize>,
-    /// Where the last `Somewhere` ended, which may be inside a word.
-    found_to: usize,
 }
 
-impl Matcher<'_> {
-    fn byte(&self, word: usize) -> usize {
-        self.words.get(word).map_or(self.actual.len(), |range| range.start)
+/// Whether no space parts a stretch from the next, so that the two may share a word, as in `id{{*}}`.
+fn touches(next: Option<&Part>) -> bool {
+    match next {
+        Some(Part::InLine | Part::Either(_)) => true,
+        Some(Part::Text(text)) => text.first().is_some_and(|byte| !byte.is_ascii_whitespace()),
+        Some(Part::Anything | Part::Somewhere(_)) | None => false,
+    }
+}
+
+impl<'a> Matcher<'a> {
+    fn new(actual: &'a [u8], tolerance: Tolerance) -> Self {
+        Self { actual, words: words(actual, tolerance), tolerance, reached: vec![0] }
     }
 
-    fn after_word(&self, from: &[usize], expected: &[u8]) -> Vec<usize> {
-        let fits = |at: &&usize| {
-            self.words.get(**at).is_some_and(|word| alike(expected, &self.actual[word.clone()], self.tolerance))
-        };
-        from.iter().filter(fits).map(|at| at + 1).collect()
+    /// The words that end after a byte. The first may start before it.
+    fn words_from(&self, at: usize) -> &[Range<usize>] {
+        &self.words[self.words.partition_point(|word| word.end <= at)..]
     }
 
-    fn after_choice(&self, text: &[u8]) -> Vec<usize> {
-        words(text, self.tolerance)
-            .into_iter()
-            .fold(self.reached.clone(), |from, word| self.after_word(&from, &text[word]))
+    /// The first byte from `at` on that counts.
+    fn next_byte(&self, at: usize) -> usize {
+        self.words_from(at).first().map_or(self.actual.len(), |word| word.start.max(at))
     }
 
-    fn within_line(&self) -> Vec<usize> {
+    fn after_word(&self, at: usize, expected: &[u8], may_go_on: bool) -> Option<usize> {
+        let (start, end) = (self.next_byte(at), self.words_from(at).first()?.end);
+        let inside = Some(start + expected.len()).filter(|inside| may_go_on && *inside < end);
+        [end].into_iter().chain(inside).find(|end| alike(expected, &self.actual[start..*end], self.tolerance))
+    }
+
+    /// The error gives the byte of `text`, and of the output.
+    fn after_text(&self, text: &[u8], touched: bool) -> Result<Vec<usize>, (usize, usize)> {
+        let (mut reached, wanted) = (self.reached.clone(), words(text, self.tolerance));
+        for (at, word) in wanted.iter().enumerate() {
+            let may_go_on = wanted.get(at + 1).map_or(touched && word.end == text.len(), |next| next.start == word.end);
+            let stuck = (word.start, self.next_byte(reached[0]));
+            reached = reached.iter().filter_map(|at| self.after_word(*at, &text[word.clone()], may_go_on)).collect();
+            reached.dedup();
+            if reached.is_empty() {
+                return Err(stuck);
+            }
+        }
+        Ok(reached)
+    }
+
+    fn within_line(&self, touched: bool) -> Vec<usize> {
         let mut all: Vec<usize> = Vec::new();
+        let mut covered = None;
         for &from in &self.reached {
-            if all.last().is_some_and(|last| *last > from) {
+            let start = self.next_byte(from);
+            if covered.is_some_and(|end| start <= end) {
                 continue;
             }
-            let start = self.byte(from);
             let end = start + self.actual[start..].iter().take_while(|byte| **byte != b'\n').count();
-            all.extend(from..=self.words.partition_point(|word| word.end <= end).max(from));
+            covered = Some(end);
+            if touched {
+                all.extend(start..=end);
+            } else {
+                all.push(start);
+                all.extend(self.words_from(start).iter().map(|word| word.end).take_while(|at| *at <= end));
+            }
         }
         all
     }
 
-    /// Moves on, or says at which byte of the output nothing fits.
-    fn advance(&mut self, mut next: Vec<usize>) -> Result<(), usize> {
-        if next.is_empty() {
-            return Err(self.byte(self.reached[0]));
+    /// The error gives the byte of the part, and of the output.
+    fn take(&mut self, part: &Part, next: Option<&Part>) -> Result<(), (usize, usize)> {
+        let (first, touched) = (self.reached[0], touches(next));
+        let mut reached: Vec<usize> = match part {
+            Part::Text(text) => self.after_text(text, touched)?,
+            Part::InLine => self.within_line(touched),
+            Part::Anything => [first].into_iter().chain(self.words_from(first).iter().map(|word| word.end)).collect(),
+            Part::Either(choices) => {
+                choices.iter().filter_map(|choice| self.after_text(choice.as_bytes(), touched).ok()).flatten().collect()
+            }
+            Part::Somewhere(bytes) => {
+                let found = self.actual[first..].windows(bytes.len()).position(|window| window == bytes);
+                found.map(|at| first + at + bytes.len()).into_iter().collect()
+            }
+        };
+        if reached.is_empty() {
+            return Err((0, self.next_byte(first)));
         }
-        next.sort_unstable();
-        next.dedup();
-        self.reached = next;
+        reached.sort_unstable();
+        reached.dedup();
+        self.reached = reached;
         Ok(())
     }
 
-    /// The error gives the byte of the part, and of the output.
-    fn take(&mut self, part: &Part) -> Result<(), (usize, usize)> {
-        let next = match part {
-            Part::Text(text) => {
-                let mut each = words(text, self.tolerance).into_iter();
-                return each.try_for_each(|word| {
-                    self.advance(self.after_word(&self.reached, &text[word.clone()])).map_err(|at| (word.start, at))
-                });
-            }
-            Part::InLine => self.within_line(),
-            Part::Anything => (self.reached[0]..=self.words.len()).collect(),
-            Part::Either(choices) => choices.iter().flat_map(|choice| self.after_choice(choice.as_bytes())).collect(),
-            Part::Somewhere(bytes) => {
-                let from = if self.found_to == 0 { self.byte(self.reached[0]) } else { self.found_to };
-                let found = self.actual[from..].windows(bytes.len()).position(|window| window == bytes);
-                self.found_to = from + found.ok_or((0, from))? + bytes.len();
-                vec![self.words.partition_point(|word| word.start < self.found_to)]
-            }
-        };
-        self.advance(next).map_err(|at| (0, at))
+    fn take_all(&mut self, parts: &[Part]) -> Result<usize, Parting> {
+        let mut shown = 0;
+        for (at, part) in parts.iter().enumerate() {
+            self.take(part, parts.get(at + 1))
+                .map_err(|(expected, actual)| Parting { expected: shown + expected, actual })?;
+            shown += part.shown().len();
+        }
+        Ok(shown)
     }
 }
 
 /// Where `actual` stops fitting `parts`, unless it fits them whole.
 pub fn parting(parts: &[Part], actual: &[u8], tolerance: Tolerance) -> Option<Parting> {
-    let mut matcher = Matcher { actual, words: words(actual, tolerance), tolerance, reached: vec![0], found_to: 0 };
-    let mut shown = 0;
-    for part in parts {
-        if let Err((expected, actual)) = matcher.take(part) {
-            return Some(Parting { expected: shown + expected, actual });
-        }
-        shown += part.shown().len();
-    }
-    let furthest = matcher.reached[matcher.reached.len() - 1];
-    (furthest < matcher.words.len()).then(|| Parting { expected: shown, actual: matcher.byte(furthest) })
+    let mut matcher = Matcher::new(actual, tolerance);
+    let shown = match matcher.take_all(parts) {
+        Ok(shown) => shown,
+        Err(parted) => return Some(parted),
+    };
+    let furthest = matcher.next_byte(matcher.reached[matcher.reached.len() - 1]);
+    (furthest < actual.len()).then_some(Parting { expected: shown, actual: furthest })
 }
 
 /// The byte after the first match of `parts` anywhere in `actual`.
 pub fn search(parts: &[Part], actual: &[u8], tolerance: Tolerance) -> Option<usize> {
-    let mut matcher = Matcher { actual, words: words(actual, tolerance), tolerance, reached: vec![0], found_to: 0 };
-    [Part::Anything].iter().chain(parts).try_for_each(|part| matcher.take(part)).ok()?;
-    Some(matcher.reached[0].checked_sub(1).map_or(0, |last| matcher.words[last].end))
+    let mut matcher = Matcher::new(actual, tolerance);
+    matcher.take(&Part::Anything, None).ok()?;
+    matcher.take_all(parts).ok()?;
+    Some(matcher.reached[0])
 }
 
 #[cfg(test)]
@@ -195,6 +226,20 @@ mod tests {
         assert!(fits("Été 3.14 1e-05", "éTÉ 3.15 0", loose));
         assert!(!fits("3.14", "3.16", loose));
         assert!(!fits("3.14", "3.140", Tolerance::default()));
+    }
+
+    #[test]
+    fn a_wildcard_may_stand_for_part_of_a_word_but_plain_text_may_not() {
+        let plain = Tolerance::default();
+        for (expected, actual) in
+            [("at 0x{{*}}", "at 0xabc"), ("0.{{*}} s", "0.53 s"), ("{{*}}.5 m", "13.5 m"), ("2 cat{{s|}}.", "2 cats.")]
+        {
+            assert!(fits(expected, actual, plain), "{expected}");
+        }
+        for (expected, actual) in [("{{*}} 5", "x 15"), ("5 {{*}}", "55 x"), ("{{...}}5", "15"), ("1. 5", "1.5")] {
+            assert!(!fits(expected, actual, plain), "{expected}");
+        }
+        assert_eq!(search(&parse_pattern("5").unwrap(), b"15 55 5.5 -5 5", plain), Some(14));
     }
 
     #[test]

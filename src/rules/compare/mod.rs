@@ -1,5 +1,6 @@
 //! Compares a transcript with what was expected, and says where and how it differs.
 
+mod carry;
 mod explain;
 mod matching;
 
@@ -31,6 +32,7 @@ pub struct Comparison {
     /// Instead of a snapshot, only these texts must appear, in order. They may hold wildcards. An
     /// entry such as `«12»` moves on to where that line was typed.
     #[serde(default)]
+    #[schemars(with = "Option<Vec<serde_json::Value>>")]
     pub patterns: Option<Vec<String>>,
     /// The share of the points, from 0 to 1, that is kept where only spacing, case or punctuation differs.
     #[serde(default)]
@@ -87,7 +89,7 @@ impl Comparison {
                 "drop `exact`, or `ignore_case` and `tolerance`",
             ));
         }
-        if self.patterns.as_ref().is_some_and(Vec::is_empty) {
+        if self.patterns.as_ref().is_some_and(|all| all.iter().all(|each| each.trim().is_empty())) {
             return Err(document.mistake(
                 "patterns",
                 "with no patterns, any output would pass",
@@ -113,7 +115,7 @@ impl Comparison {
 
     /// Compares a game with its snapshot, turn by turn.
     pub fn against_snapshot(&self, snapshot: &Snapshot, transcript: &Transcript) -> Option<Mismatch> {
-        let strict = first_mismatch(snapshot, transcript, self.tolerance())?;
+        let mut strict = first_mismatch(snapshot, transcript, self.tolerance())?;
         // The same words at other turns count too: that is a prompt which was not flushed.
         let loose = Tolerance { exact: false, case: true, punctuation: true, ..self.tolerance() };
         let parts: Vec<Part> = snapshot
@@ -123,7 +125,16 @@ impl Comparison {
             .collect();
         let output = transcript.turns.iter().map(|turn| &turn.output[..]).collect::<Vec<_>>().join(&b'\n');
         let ends_alike = transcript.turns.len() == snapshot.turns.len() && ends_as(snapshot, transcript.state);
-        Some(Mismatch { cosmetic: ends_alike && parting(&parts, &output, loose).is_none(), ..strict })
+        let fits = |tolerance| ends_alike && parting(&parts, &output, tolerance).is_none();
+        if strict.fault == explain::STOPS_SHORT && fits(self.tolerance()) {
+            strict.message += " That text comes only after a later input: print it, and flush it, before reading.";
+        }
+        Some(Mismatch { cosmetic: fits(loose), ..strict })
+    }
+
+    /// A snapshot of `transcript` that keeps each of the old one's wildcards that still fits.
+    pub fn refreshed(&self, old: &Snapshot, transcript: &Transcript) -> Snapshot {
+        carry::wildcards(old, transcript, self.tolerance())
     }
 
     /// Looks for the patterns in order, where this comparison has any.

@@ -77,7 +77,12 @@ impl Work {
 
     /// The program in a file, a folder or an archive that the user named.
     pub fn read(path: &Path, languages: &[Language]) -> Result<Self> {
-        let work = Bundle::read(&[Node::named(path)?], None).work(languages, &mut Vec::new());
+        let node = Node::named(path)?;
+        // The user's own debug build may be larger than a submission may be.
+        if !node.is_folder() && node.kind() == Ok(Kind::Elf) {
+            return std::fs::read(path).map(Self::Executable).map_err(|cause| Error::unreadable(path, &cause));
+        }
+        let work = Bundle::read(&[node], None).work(languages, &mut Vec::new());
         work.map_err(|problem| Error::input(format!("{}: {problem}", path.display())))
     }
 

@@ -1,0 +1,172 @@
+//! `keypeg record`: a game with the solution, typed or piped in.
+
+use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{ChanceFlags, SandboxFlags};
+use super::{Status, output};
+use crate::authoring::recording::{self, NewItem, Recording};
+use crate::data::error::{Error, Result};
+use crate::data::points::Points;
+use crate::data::text::{self, one_line, visible};
+use crate::data::transcript::{State, Transcript, Typed};
+use crate::judging::script;
+use crate::rules::assignment::Assignment;
+use crate::rules::script::{Script, script_path, snapshot_path};
+use crate::running::{Console, Machine};
+
+/// These keep input without end, as from `yes`, from filling memory.
+const MOST_LINES: usize = 10_000;
+const LONGEST_LINE: u64 = 1 << 20;
+
+/// Play the solution, and save the game as a script, a snapshot and a rubric item
+#[derive(Args)]
+#[command(after_help = "Example:
+  keypeg record lab3 first_game
+  printf '3\\n4\\n' | keypeg record lab3 small_numbers --points 5")]
+pub struct Record {
+    /// The assignment folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The name of the script and of its rubric item
+    name: String,
+    /// What the item is worth
+    #[arg(long, default_value = "10")]
+    points: Points,
+    /// What the item asks for, in a few words
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Students see the item's points, but not its game
+    #[arg(long)]
+    hidden: bool,
+    /// A text file to put in the program's folder. Repeat it for more
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Whether the end of input is part of the game [default: only if the solution answers it and exits]
+    #[arg(long, value_name = "BOOL")]
+    end_input: Option<bool>,
+    /// Replace a script of this name and its snapshot. Its rubric item stays as it is
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    chance: ChanceFlags,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+    /// The program's arguments
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+}
+
+pub fn run(record: &Record) -> Result<Status> {
+    let (assignment, name) = (Assignment::open(&record.folder)?, &record.name);
+    let work = recording::solution(&assignment)?;
+    recording::check_name(&assignment, name, record.force)?;
+    let conditions = record.conditions()?;
+    let machine = Machine::new(record.sandbox.containment())?;
+    let solution = script::build(&machine, &work, "the solution")?;
+    let transcript = play(&mut *solution.start(&script::setup(&conditions, assignment.file.limits))?)?;
+
+    let mut game = Recording { assignment: &assignment, conditions: &conditions.file, transcript };
+    if !record.end_input.unwrap_or_else(|| recording::answers_end_of_input(&game.transcript)) {
+        game.drop_end_of_input();
+    }
+    let item = NewItem { id: name.clone(), title: record.title.clone(), points: record.points, hidden: record.hidden };
+    let warnings = game.save(&solution, &item)?;
+    let [script, snapshot] = [script_path(name), snapshot_path(name)].map(|each| assignment.folder.path(&each));
+    output::remark(&format!("\nSaved {} and {}.", script.display(), snapshot.display()));
+    if game.ends_input() {
+        output::remark("The script ends the input, so programs must handle that. `--end-input false` leaves it out.");
+    } else if game.transcript.state == State::Waiting {
+        output::remark("The script stops while the solution waits. `--end-input true` would end the input there.");
+    }
+    warnings.iter().for_each(|warning| output::warning(warning));
+    Ok(Status::Done)
+}
+
+impl Record {
+    fn conditions(&self) -> Result<Script> {
+        let mut script = Script::default();
+        self.chance.apply(&mut script.file);
+        script.file.args.clone_from(&self.arguments);
+        for path in &self.files {
+            let (name, text) = (path.file_name().unwrap_or_default().to_string_lossy(), text::read(path)?);
+            if text.contains('\0') {
+                return Err(Error::input(format!("{} is not text, so a script cannot hold it.", path.display())));
+            }
+            if script.file.files.insert(name.to_string(), text).is_some() {
+                return Err(Error::input(format!("two files are called {name}. Rename one of them.")));
+            }
+        }
+        Ok(script)
+    }
+}
+
+/// Passes standard input to the solution a line at a time, and shows what it prints.
+fn play(console: &mut dyn Console) -> Result<Transcript> {
+    let by_hand = io::stdin().is_terminal();
+    if by_hand {
+        output::remark("Play the solution. Ctrl-D ends the recording, and Ctrl-C drops it.\n");
+    }
+    show(console)?;
+    let mut input = None;
+    while console.state() == State::Waiting {
+        if console.transcript().turns.len() > MOST_LINES {
+            return Err(Error::input(format!("the input goes on past {MOST_LINES} lines. Nothing was saved.")));
+        }
+        let typed =
+            next_line(&mut input).map_err(|cause| Error::input(format!("cannot read standard input: {cause}")))?;
+        match &typed {
+            Typed::Line(_) if by_hand => {}
+            Typed::Line(line) => output::print(&(one_line(line) + "\n"))?,
+            Typed::Start | Typed::EndOfInput => output::print("^D\n")?,
+        }
+        let is_last = typed == Typed::EndOfInput;
+        console.enter(typed)?;
+        show(console)?;
+        if is_last {
+            break;
+        }
+    }
+    if input.is_some_and(|input| !input.buffer().trim_ascii().is_empty()) {
+        output::warning("the solution ended before it had read all of the input. The rest is not in the script.");
+    }
+    Ok(console.transcript().clone())
+}
+
+/// `input` is opened at the first line, so that a solution which reads nothing needs no input.
+fn next_line(input: &mut Option<BufReader<Box<dyn Read>>>) -> io::Result<Typed> {
+    let input = match input {
+        Some(input) => input,
+        None => input.insert(BufReader::new(open_input()?)),
+    };
+    let mut line = Vec::new();
+    if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE {
+        return Err(io::Error::other("a line is longer than a megabyte"));
+    }
+    let typed = text::decode(&line).text.trim_end_matches(['\r', '\n']).to_owned();
+    Ok(if line.is_empty() { Typed::EndOfInput } else { Typed::Line(typed) })
+}
+
+fn open_input() -> io::Result<Box<dyn Read>> {
+    let mut input = io::stdin().lock();
+    let start = input.fill_buf()?;
+    // A terminal reports its end only once.
+    if start.is_empty() {
+        return Ok(Box::new(io::empty()));
+    }
+    // UTF-16, as Notepad and PowerShell save it, cannot be cut at newline bytes.
+    if !text::decode(start).encoding.is_ascii_compatible() {
+        let mut bytes = Vec::new();
+        input.take(16 * LONGEST_LINE).read_to_end(&mut bytes)?;
+        return Ok(Box::new(Cursor::new(text::decode(&bytes).text)));
+    }
+    Ok(Box::new(input))
+}
+
+fn show(console: &dyn Console) -> Result<()> {
+    let Some(turn) = console.transcript().turns.last() else { return Ok(()) };
+    visible(&turn.stderr).lines().for_each(|line| output::remark(&format!("[stderr] {line}")));
+    output::print(&visible(&turn.output))
+}

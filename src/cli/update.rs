@@ -1,0 +1,98 @@
+//! `keypeg update`: shows how each snapshot would change, and saves those that are accepted.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::SandboxFlags;
+use super::{Status, output};
+use crate::authoring::recording::UNREPEATABLE;
+use crate::authoring::updating::{Change, Kept, Plan, Standing};
+use crate::data::error::{Error, Result};
+use crate::data::text::{one_line, plural};
+use crate::judging::script;
+use crate::reports::terminal;
+use crate::running::Machine;
+
+/// Show how the solution now differs from each snapshot, and update those that you accept
+#[derive(Args)]
+#[command(after_help = "Example:
+  keypeg update lab3
+  keypeg update tests/greet.yaml --program target/debug/greet --yes")]
+pub struct Update {
+    /// An assignment folder, or one script
+    path: PathBuf,
+    /// The scripts to look at [default: all]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Accept every change without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// The source, folder or executable to play [default: the solution]
+    #[arg(long, value_name = "PATH")]
+    program: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+}
+
+pub fn run(update: &Update) -> Result<Status> {
+    let Plan { work, games } = Plan::new(&update.path, &update.names, update.program.as_deref())?;
+    let machine = Machine::new(update.sandbox.containment())?;
+    let solution = script::build(&machine, &work, "the solution")?;
+    let (mut updated, mut stale) = (0, 0);
+    for game in &games {
+        match game.standing(&solution)? {
+            Standing::Unchanged => {}
+            Standing::Broken(why) => {
+                output::print(&format!("{} cannot be updated. {why}\n\n", name(game)))?;
+                stale += 1;
+            }
+            Standing::Changed(change) => {
+                show(game, &change)?;
+                if update.yes || is_accepted()? {
+                    game.accept(&change)?;
+                    updated += 1;
+                } else {
+                    stale += 1;
+                }
+                output::print("\n")?;
+            }
+        }
+    }
+    let (all, unchanged) = (plural(games.len(), "snapshot"), games.len() - updated - stale);
+    output::print(&format!("{all}: {unchanged} unchanged, {updated} updated, {stale} out of date.\n"))?;
+    Ok(if stale == 0 { Status::Done } else { Status::FellShort })
+}
+
+fn name(game: &Kept) -> String {
+    one_line(game.path.to_string_lossy().as_bytes())
+}
+
+fn show(game: &Kept, change: &Change) -> Result<()> {
+    let what = if game.path.exists() { "would change" } else { "is new" };
+    output::print(&format!("{} {what}:\n{}", name(game), terminal::changes(&change.old, &change.new)))?;
+    if change.lost_wildcards > 0 {
+        output::warning(&format!(
+            "this drops {}, since the text there has changed.",
+            plural(change.lost_wildcards, "wildcard")
+        ));
+    }
+    if !change.repeats {
+        output::warning(UNREPEATABLE);
+    }
+    Ok(())
+}
+
+/// With no input left, every diff is still shown and none is accepted.
+fn is_accepted() -> Result<bool> {
+    loop {
+        match output::prompt("Update it? [y/N] ")?.unwrap_or_default().to_lowercase().as_str() {
+            "y" | "yes" => return Ok(true),
+            "" | "n" | "no" => return Ok(false),
+            _ if io::stdin().is_terminal() => output::remark("Type y or n."),
+            // Asking again would give the lines that follow to the wrong snapshots.
+            other => return Err(Error::input(format!("`{other}` is not an answer here. Give y or n."))),
+        }
+    }
+}
