@@ -129,7 +129,9 @@ pub struct Randomness {
     pub draws: u64,
     /// Draws from Python's `random`, counted up to a few hundred.
     pub python_draws: u64,
-    /// The argument of the last call to `srand`.
+    /// Those of them that were fractions, which give other numbers than as many whole draws do.
+    pub python_fractions: u64,
+    /// The argument of the last call to `srand`, or a digest of the last seed given to Python's `random`.
     pub srand: Option<u32>,
     /// It read the clock or its process id.
     pub clock: bool,

@@ -43,7 +43,9 @@ impl Habit {
             }
             Self::Draws(ours) => ours,
         };
-        let counts = |used: &Randomness| (used.draws, used.python_draws, used.srand.filter(|_| used.draws > 0));
+        let counts = |used: &Randomness| {
+            (used.draws, used.python_draws, used.python_fractions, used.srand.filter(|_| is_counted(used)))
+        };
         let contrast = if !is_counted(ours) && !is_counted(theirs) {
             "Neither it nor the solution calls rand(), so the judge cannot tell whether they draw their random numbers the same way".to_owned()
         } else if counts(ours) == counts(theirs) {
@@ -67,7 +69,9 @@ fn way(used: &Randomness) -> String {
     if !used.pinned {
         "escapes pinning".to_owned()
     } else if used.python_draws > 0 {
-        format!("makes {} from Python's random", plural(used.python_draws as usize, "draw"))
+        let (all, fractions) = (plural(used.python_draws as usize, "draw"), used.python_fractions);
+        let seeded = used.srand.map(|seed| format!(" after seeding it with {seed}")).unwrap_or_default();
+        format!("makes {all} from Python's random ({fractions} by random()){seeded}")
     } else if used.draws > 0 {
         let seeded = used.srand.map_or("without srand".to_owned(), |seed| format!("after srand({seed})"));
         format!("calls rand() {} {seeded}", plural(used.draws as usize, "time"))

@@ -113,8 +113,14 @@ impl Chance {
                 self.used.clock = true;
                 self.pid
             }
+            // pin.py says 0 for a whole draw, 1 for a fraction, and 2 more than a seed.
+            requests::PYTHON_DRAW if argument >= 2 => {
+                self.used.srand = Some((argument - 2) as u32);
+                0
+            }
             requests::PYTHON_DRAW => {
                 self.used.python_draws += 1;
+                self.used.python_fractions += argument;
                 0
             }
             _ => return Answer::Fail(libc::ENOSYS),

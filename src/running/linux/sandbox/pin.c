@@ -53,7 +53,8 @@ long random(void) { return rand(); }
 void srandom(unsigned seed) { srand(seed); }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
-    long nanoseconds = ask(CLOCK, clock);
+    /* Python cannot make a system call of its own choosing, so pin.py reports a draw this way. */
+    long nanoseconds = clock >= ASK ? ask(PYTHON_DRAW, clock - ASK) : ask(CLOCK, clock);
     now->tv_sec = nanoseconds / SECOND;
     now->tv_nsec = nanoseconds % SECOND;
     return 0;
@@ -133,8 +134,7 @@ int getpid(void) {
 int kill(int pid, int signal) { return syscall(SYS_kill, pinned_pid && pid == pinned_pid ? first_pid : pid, signal); }
 
 long getrandom(void *buffer, size_t length, unsigned flags) {
-    /* Python cannot make a system call of its own choosing, so pin.py reports a draw this way. */
-    if (flags == ASK) return ask(PYTHON_DRAW, 0);
+    (void)flags;
     /* One answer is stretched with SplitMix64, since Python asks for 2,496 bytes. */
     unsigned long long state = ask(ENTROPY, 0);
     for (size_t at = 0; at < length; at++) {

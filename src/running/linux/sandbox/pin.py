@@ -3,30 +3,49 @@ import _random
 import builtins
 import os
 import sys
+import time
 
 ASK: int = 0x4B50
 COUNTED: int = 256
-draws: int = 0
+# What `tell` says. A seed is added to SEEDED.
+WHOLE, FRACTION, SEEDED = range(3)
+told: int = 0
+seed: int = 0
 
 
-def report() -> None:
-    global draws
-    draws += 1
-    if draws <= COUNTED and hasattr(os, "getrandom"):
-        os.getrandom(0, ASK)
+def tell(news: int) -> None:
+    global told
+    told += 1
+    if told <= COUNTED:
+        try:
+            time.clock_gettime(ASK + news)
+        except OSError:  # A statically linked Python has no pin.so to answer.
+            pass
 
 
 class Random(_random.Random):
+    def seed(self, given: object = None) -> None:
+        global seed
+        is_import = given is None and not seed
+        if given is None:
+            # The pinned process id is the same in every installation. How much entropy was used before is not.
+            given = seed = (seed or os.getpid() << 32) + 1
+        super().seed(given)
+        if not is_import:
+            tell(SEEDED + hash(given) % 1_000_000_007)
+
     def random(self) -> float:
-        report()
+        tell(FRACTION)
         return super().random()
 
     def getrandbits(self, bits: int) -> int:
-        report()
+        tell(WHOLE)
         return super().getrandbits(bits)
 
 
 _random.Random = Random
+# An installed package's .pth file may have imported it already.
+sys.modules.pop("random", None)
 
 
 def prompt_on_stdout(prompt: object = "", /, read=input) -> str:
