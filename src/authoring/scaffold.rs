@@ -77,7 +77,10 @@ fn schema_line(path: &str) -> String {
 
 fn schemas() -> [File; 2] {
     fn schema<T: JsonSchema>(name: &str) -> File {
-        File { name: name.to_owned(), bytes: format!("{:#}\n", schema_for!(T).as_value()).into() }
+        File {
+            name: name.to_owned(),
+            bytes: (serde_json::to_string_pretty(&schema_for!(T)).unwrap_or_default() + "\n").into(),
+        }
     }
     [schema::<AssignmentFile>(ASSIGNMENT_SCHEMA), schema::<ScriptFile>(SCRIPT_SCHEMA)]
 }

@@ -5,6 +5,7 @@ mod completions;
 mod doctor;
 mod export;
 mod grade;
+mod input;
 mod new;
 mod options;
 mod output;

@@ -1,19 +1,16 @@
 //! `keypeg play`: a reference game on standard input and output.
 
-use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use clap::Args;
 
+use super::input::Lines;
 use super::options::{ChanceFlags, VariantFlags};
 use super::{Status, output};
 use crate::data::error::{Error, Result};
 use crate::rules::assignment::Assignment;
 use crate::rules::mastermind::reference;
 use crate::rules::script::Script;
-
-/// Keeps input without line ends from filling memory.
-const LONGEST_LINE: u64 = 1 << 20;
 
 /// Play an assignment's reference game
 #[derive(Args)]
@@ -43,15 +40,14 @@ pub fn run(play: &Play) -> Result<Status> {
 
     let mut game = reference::start(rules, &script.pins(), script.variant());
     let mut screen = game.open();
+    let mut input = Lines::default();
     loop {
         if !output::print_while_read(&screen.text)? || screen.ends {
             return Ok(Status::Done);
         }
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-        screen = match read.map_err(|cause| Error::input(format!("cannot read standard input: {cause}")))? {
-            0 => game.close(),
-            _ => game.answer(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim()),
+        screen = match input.read()? {
+            Some(line) => game.answer(line.trim()),
+            None => game.close(),
         };
     }
 }

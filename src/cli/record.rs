@@ -1,10 +1,11 @@
 //! `keypeg record`: a game with the solution, typed or piped in.
 
-use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
 
+use super::input::Lines;
 use super::options::{ChanceFlags, SandboxFlags};
 use super::{Status, output};
 use crate::authoring::recording::{self, NewItem, Recording};
@@ -17,9 +18,8 @@ use crate::rules::assignment::Assignment;
 use crate::rules::script::{Script, script_path, snapshot_path};
 use crate::running::{Console, Machine};
 
-/// These keep input without end, as from `yes`, from filling memory.
+/// Keeps input without end, as from `yes`, from filling memory.
 const MOST_LINES: usize = 10_000;
-const LONGEST_LINE: u64 = 1 << 20;
 
 /// Play the solution, and save the game as a script, a snapshot and a rubric item
 #[derive(Args)]
@@ -110,13 +110,12 @@ fn play(console: &mut dyn Console) -> Result<Transcript> {
         output::remark("Play the solution. Ctrl-D ends the recording, and Ctrl-C drops it.\n");
     }
     show(console)?;
-    let mut input = None;
+    let mut input = Lines::default();
     while console.state() == State::Waiting {
         if console.transcript().turns.len() > MOST_LINES {
             return Err(Error::input(format!("the input goes on past {MOST_LINES} lines. Nothing was saved.")));
         }
-        let typed =
-            next_line(&mut input).map_err(|cause| Error::input(format!("cannot read standard input: {cause}")))?;
+        let typed = input.read()?.map_or(Typed::EndOfInput, Typed::Line);
         match &typed {
             Typed::Line(_) if by_hand => {}
             Typed::Line(line) => output::print(&(one_line(line) + "\n"))?,
@@ -129,40 +128,10 @@ fn play(console: &mut dyn Console) -> Result<Transcript> {
             break;
         }
     }
-    if input.is_some_and(|input| !input.buffer().trim_ascii().is_empty()) {
+    if input.has_more_at_hand() {
         output::warning("the solution ended before it had read all of the input. The rest is not in the script.");
     }
     Ok(console.transcript().clone())
-}
-
-/// `input` is opened at the first line, so that a solution which reads nothing needs no input.
-fn next_line(input: &mut Option<BufReader<Box<dyn Read>>>) -> io::Result<Typed> {
-    let input = match input {
-        Some(input) => input,
-        None => input.insert(BufReader::new(open_input()?)),
-    };
-    let mut line = Vec::new();
-    if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE {
-        return Err(io::Error::other("a line is longer than a megabyte"));
-    }
-    let typed = text::decode(&line).text.trim_end_matches(['\r', '\n']).to_owned();
-    Ok(if line.is_empty() { Typed::EndOfInput } else { Typed::Line(typed) })
-}
-
-fn open_input() -> io::Result<Box<dyn Read>> {
-    let mut input = io::stdin().lock();
-    let start = input.fill_buf()?;
-    // A terminal reports its end only once.
-    if start.is_empty() {
-        return Ok(Box::new(io::empty()));
-    }
-    // UTF-16, as Notepad and PowerShell save it, cannot be cut at newline bytes.
-    if !text::decode(start).encoding.is_ascii_compatible() {
-        let mut bytes = Vec::new();
-        input.take(16 * LONGEST_LINE).read_to_end(&mut bytes)?;
-        return Ok(Box::new(Cursor::new(text::decode(&bytes).text)));
-    }
-    Ok(Box::new(input))
 }
 
 fn show(console: &dyn Console) -> Result<()> {

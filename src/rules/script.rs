@@ -12,7 +12,7 @@ use super::folder::{ASSIGNMENT_FILE, Folder, stays_inside};
 use super::mastermind::reference::Variant;
 use super::snapshot::Snapshot;
 use super::yaml::Document;
-use crate::data::error::{Error, Result};
+use crate::data::error::{Error, Result, nearest};
 use crate::data::pins::Pins;
 use crate::data::stream::Stream;
 use crate::data::text;
@@ -123,6 +123,11 @@ impl Script {
     /// One of an assignment's scripts.
     pub fn of(assignment: &Assignment, name: &str) -> Result<Self> {
         let (folder, snapshot) = (&assignment.folder, snapshot_path(name));
+        if !folder.has(&script_path(name)) {
+            let hint = nearest(name, names(folder))
+                .map_or("`keypeg record` makes one".to_owned(), |near| format!("did you mean `{near}`?"));
+            return Err(assignment.document.mistake(name, &format!("there is no {}", script_path(name)), &hint));
+        }
         let mut script = Self::parse(&folder.document(&script_path(name))?)?;
         script.file.compare = script.file.compare.or(&assignment.file.compare);
         if folder.has(&snapshot) {

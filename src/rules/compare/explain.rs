@@ -4,7 +4,7 @@ use super::Mismatch;
 use super::matching::{Parting, Tolerance, parting, words};
 use crate::data::results::Difference;
 use crate::data::text::{one_line, plural, shorten, visible};
-use crate::data::transcript::{self, State, Transcript, Typed};
+use crate::data::transcript::{self, Limit, State, Transcript, Typed};
 use crate::rules::snapshot::{ExpectedTurn, Part};
 
 pub const WRONG_OUTPUT: &str = "Prints the wrong output";
@@ -27,18 +27,25 @@ pub fn moment(typed: &Typed) -> String {
 pub fn ended_early(transcript: &Transcript) -> (&'static str, String) {
     let last = &transcript.turns[transcript.turns.len() - 1];
     let early = if let State::Exited(_) = transcript.state { " too early" } else { "" };
-    let stderr = visible(&last.stderr);
-    let said = stderr
-        .lines()
-        .rfind(|line| !line.trim().is_empty())
-        .map(|line| format!(" Its last error was: {}", shorten(line.trim(), 160)));
+    // C and C++ remember the end of input, so such a loop spins without the judge seeing it read.
+    let spins =
+        matches!(transcript.state, State::Stopped(Limit::Cpu | Limit::Output)) && last.typed == Typed::EndOfInput;
+    let advice = if spins { " A loop must stop when a read fails: check what scanf or cin returns." } else { "" };
     let sentence = format!(
-        "{}, the program {}{early}.{}",
+        "{}, the program {}{early}.{advice}{}",
         moment(&last.typed),
         transcript.state.phrase(),
-        said.unwrap_or_default()
+        last_error(last)
     );
     (transcript.state.fault().unwrap_or("Exits too early"), sentence)
+}
+
+/// A sentence, after a space, that quotes the end of a turn's stderr. Empty where that is.
+pub fn last_error(turn: &transcript::Turn) -> String {
+    let stderr = visible(&turn.stderr);
+    let is_telling = |line: &&str| !line.trim().is_empty() && !line.starts_with("\tat ") && !line.starts_with("note: ");
+    let said = stderr.lines().rfind(is_telling);
+    said.map(|line| format!(" Its last error was: {}", shorten(line.trim(), 160))).unwrap_or_default()
 }
 
 /// A crash, a hang or an early exit. `next` is the input that should have been read.

@@ -174,8 +174,11 @@ impl Comparison {
         if transcript.state.is_failure() {
             return Some(explain::ending(transcript, None, difference));
         }
-        let message =
-            format!("Expected \"{}\" in the output, but it is not there, or not in its order.", one_line(missing?));
+        let when = if turn == 0 { "From the start".to_owned() } else { moment(&transcript.turns[turn].typed) };
+        let message = format!(
+            "{when}, the output should hold \"{}\", but it is not there, or not in its order.",
+            one_line(missing?)
+        );
         Some(Mismatch { fault: explain::WRONG_OUTPUT, message, difference, cosmetic: false })
     }
 }
@@ -195,7 +198,14 @@ fn first_mismatch(snapshot: &Snapshot, transcript: &Transcript, tolerance: Toler
         }
         let turn = explain::Turn { number: at, expected, actual, tolerance };
         return Some(match parted {
-            Some(parted) if !ends_wrongly => turn.wrong_output(parted),
+            Some(parted) if !ends_wrongly => {
+                let mut wrong = turn.wrong_output(parted);
+                // An uncaught exception in Python, Java or Rust is only an exit status and a message.
+                if let State::Exited(1..) = state {
+                    wrong.message += &explain::last_error(actual);
+                }
+                wrong
+            }
             _ if state == State::Waiting => turn.asked_for_more(parted),
             _ => explain::ending(transcript, next, turn.difference(parted)),
         });
