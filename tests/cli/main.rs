@@ -1,22 +1,31 @@
 //! Tests through the real binary, a real compiler and a real pty: one file for each feature.
 
 mod browser;
+mod comparison;
+mod containment;
+mod doctor;
 mod downloads;
 mod export;
+mod golden;
 mod gradescope;
 mod grading;
-mod report;
-mod review;
-mod saving;
-mod support;
-
-#[cfg(target_os = "linux")]
-mod containment;
-#[cfg(target_os = "linux")]
-mod doctor;
-#[cfg(target_os = "linux")]
+mod help;
+mod lab;
+mod languages;
+mod mistakes;
+mod new;
+mod play;
+mod record;
 mod repeatable;
-#[cfg(target_os = "linux")]
+mod replay;
+mod report;
+mod reported_cases;
+mod review;
 mod runner;
-#[cfg(target_os = "linux")]
 mod runner_lab;
+mod saving;
+mod scripts;
+mod support;
+mod tutorial;
+mod update;
+mod verify;
