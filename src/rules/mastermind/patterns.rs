@@ -9,6 +9,7 @@ use rand::seq::SliceRandom;
 use super::{Code, Game};
 
 /// Every code of the game's length and digits, in order, repeats included.
+#[cfg(test)]
 pub fn all_codes(game: &Game) -> impl Iterator<Item = Code> + use<> {
     let (base, length, lowest) = (game.digits().len(), game.length as u32, game.lowest);
     (0..base.pow(length))

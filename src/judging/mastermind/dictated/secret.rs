@@ -64,10 +64,7 @@ impl<'a> Finder<'a> {
             else {
                 continue;
             };
-            if !shown.has_repeat()
-                && !finder.wins(&pins, &shown)?
-                && finder.by_play(&pins, &Screen::default())?.is_some()
-            {
+            if !finder.wins(&pins, &shown)? && finder.by_play(&pins, &Screen::default())?.is_some() {
                 finder.locator = None;
             }
         }
