@@ -44,11 +44,12 @@ fn open() -> io::Result<Box<dyn Read>> {
     if start.is_empty() {
         return Ok(Box::new(io::empty()));
     }
-    // UTF-16, as Notepad and PowerShell save it, cannot be cut at newline bytes.
-    if !text::decode(start).encoding.is_ascii_compatible() {
+    // Neither UTF-16, as PowerShell saves it, nor a file with CR line ends can be cut at newline bytes.
+    let has_only_returns = !start.contains(&b'\n') && start[..start.len() - 1].contains(&b'\r');
+    if has_only_returns || !text::decode(start).encoding.is_ascii_compatible() {
         let mut bytes = Vec::new();
         input.take(16 * LONGEST_LINE).read_to_end(&mut bytes)?;
-        return Ok(Box::new(Cursor::new(text::decode(&bytes).text)));
+        return Ok(Box::new(Cursor::new(text::unix_lines(&text::decode(&bytes).text))));
     }
     Ok(Box::new(input))
 }

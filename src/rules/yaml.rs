@@ -53,14 +53,15 @@ impl Document {
     fn explain(&self, mistake: &serde_yaml::Error) -> Error {
         let whole = mistake.to_string();
         let message = whole.split(" at line ").next().unwrap_or(&whole);
-        let span = mistake.location().map(|place| {
-            let start: usize = self.text.split_inclusive('\n').take(place.line() - 1).map(str::len).sum();
+        let place = opening(&whole).or(mistake.location().map(|place| (place.line(), place.column())));
+        let span = place.map(|(line, column)| {
+            let start: usize = self.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
             let line = self.text[start..].lines().next().unwrap_or("");
-            let column = line.char_indices().nth(place.column() - 1).map_or(line.len(), |(at, _)| at);
+            let column = line.char_indices().nth(column - 1).map_or(line.len(), |(at, _)| at);
             let word = line[column..].find([':', ',', ' ', ']']).unwrap_or(line.len() - column);
             start + column..start + column + word
         });
-        let line = mistake.location().and_then(|place| self.text.lines().nth(place.line() - 1));
+        let line = place.and_then(|(line, _)| self.text.lines().nth(line - 1));
         self.show(span, message, &hint(message, line.unwrap_or("")))
     }
 
@@ -79,6 +80,14 @@ impl Document {
     }
 }
 
+/// The line and column of a key, a quote or a bracket that was left open. The parser notices it only further down.
+fn opening(message: &str) -> Option<(usize, usize)> {
+    let unclosed = ["a simple key", "a quoted scalar", "a flow sequence", "a flow mapping"];
+    let (_, place) = unclosed.iter().find_map(|what| message.split_once(&format!("{what} at line ")))?;
+    let (line, column) = place.split_once(" column ")?;
+    Some((line.parse().ok()?, column.parse().ok()?)).filter(|(line, column)| *line > 0 && *column > 0)
+}
+
 fn hint(message: &str, line: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let has = |part: &str| message.contains(part);
@@ -92,6 +101,10 @@ fn hint(message: &str, line: &str) -> String {
     }
     if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces; YAML forbids tabs here"
+    } else if line.starts_with("```") {
+        "delete this line; it is Markdown that was copied with the YAML"
+    } else if line.contains('\u{a0}') {
+        "this line holds a no-break space, as text from a web page may; type a plain space in its place"
     } else if has("expected a sequence") {
         "write a list, such as [a, b], or one `- entry` to a line"
     } else if has("expected a string") {
@@ -191,6 +204,8 @@ impl<'de> de::Visitor<'de> for Audit<'_> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
     use super::*;
 
     #[derive(Debug, serde::Deserialize)]
@@ -213,6 +228,17 @@ mod tests {
     fn a_misspelt_key_shows_its_line_and_the_right_one() {
         let message = parse("# é\ninptu: [1]\n").unwrap_err().to_string();
         assert!(message.contains("line 2") && message.contains("did you mean `input`?"), "{message}");
+    }
+
+    proptest::proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_mistake_names_its_file(text in "(input|[-:,#&*!|>'\"{}\\[\\] \t\né合\u{85}\u{2028}\u{1b}a]){0,14}") {
+            if let Err(error) = parse(&text) {
+                proptest::prop_assert!(error.to_string().contains("a.yaml"), "{error}");
+            }
+        }
     }
 
     #[test]

@@ -20,11 +20,16 @@ fn a_mistake_in_a_script_shows_its_line_and_a_hint() {
         ("seed: many", "write a plain number"),
         ("end_input: maybe", "write true or false"),
         ("\tseed: 1", "indent with spaces"),
+        ("seed:\u{a0}1", "no-break space"),
+        ("seed 1", "check the indentation, brackets and quotes"),
+        ("args: [-v", "brackets and quotes"),
+        ("args: ['-v]", "brackets and quotes"),
+        ("```", "Markdown"),
         ("files: {../up.txt: a}", "give a plain name"),
         ("rand_values: [4000000000]", "up to 2147483647"),
         ("assignment: prog3", "Did you mean prog2?"),
     ] {
-        desk.write("game.yaml", format!("# A game\ninput: [r]\n{line}\n"));
+        desk.write("game.yaml", format!("# A game\ninput: [r]\n{line}\nstage: 2\n"));
         let run = desk.keypeg(&["replay", "game.yaml"]).assert().code(2).stdout("");
         run.stderr(contains("game.yaml, line 3").and(contains(line.trim())).and(contains(hint)));
     }

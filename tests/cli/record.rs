@@ -41,10 +41,10 @@ fn a_game_typed_at_a_terminal_is_not_echoed_twice_and_ends_with_ctrl_d() {
 }
 
 #[test]
-fn input_saved_on_windows_gives_the_same_game() {
+fn input_saved_on_another_system_gives_the_same_game() {
     let desk = lab::start("add.sh", ADDER);
     let wide: Vec<u8> = "\u{feff}3\r\n4\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for input in ["\u{feff}3\r\n4".as_bytes(), &wide] {
+    for input in ["\u{feff}3\r\n4".as_bytes(), &wide, b"3\r4\r"] {
         record(&desk, &["game", "--force"], input).success();
         assert_eq!(desk.read("lab/snapshots/game.txt"), SUM);
     }

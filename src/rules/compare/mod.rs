@@ -212,3 +212,33 @@ fn first_mismatch(snapshot: &Snapshot, transcript: &Transcript, tolerance: Toler
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::data::transcript::Turn;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_mismatch_can_be_told_and_an_update_ends_it(
+            old in r"([aé1.\- \n]|\{\{(\*|\.\.\.|a\|)\}\}){0,10}",
+            output in r"[aé1.\- \n]{0,12}",
+            exact: bool,
+        ) {
+            let (old, comparison) = (Snapshot::parse("", &old).unwrap(), Comparison { exact: Some(exact), ..Comparison::default() });
+            let game = Transcript { turns: vec![Turn { output: output.into(), ..Turn::default() }], ..Transcript::default() };
+            if let Some(mismatch) = comparison.against_snapshot(&old, &game) {
+                prop_assert!(mismatch.message.starts_with("Before any input"));
+            }
+            let saved = comparison.refreshed(&old, &game).write();
+            let new = Snapshot::parse("", &saved).unwrap();
+            prop_assert!(comparison.against_snapshot(&new, &game).is_none(), "{saved}");
+            prop_assert_eq!(comparison.refreshed(&new, &game).write(), saved);
+        }
+    }
+}
