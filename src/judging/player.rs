@@ -11,8 +11,11 @@ use crate::running::{Console, Program, Setup};
 /// After this many hangs, or this many seconds of them, games get only a short time.
 const HANGS_IN_FULL: (u32, f64) = (2, 4.0);
 const SHORT_SECONDS: f64 = 0.1;
+const SHORT_OUTPUT_KB: u32 = 16;
+/// About how long a program takes to reach the default limit on output or sleeps. Memory takes twice that.
+const RUNAWAY_SECONDS: f64 = 1.0;
 /// Past this many seconds of hangs no game is started: the first where no game has got far.
-const PATIENCE_SECONDS: (f64, f64) = (5.5, 20.0);
+const PATIENCE_SECONDS: (f64, f64) = (5.0, 20.0);
 /// A game has got far once it has ended by itself, or has taken this many inputs and wants more.
 const FAR_INPUTS: usize = 3;
 /// What another build of the same program is given, however long the first has hung.
@@ -76,8 +79,10 @@ impl Patience {
         let seconds = match state {
             State::Stopped(Limit::Cpu) => limits.cpu_seconds,
             State::Stopped(Limit::Wall) => limits.wall_seconds,
-            State::Stopped(Limit::Memory | Limit::Files | Limit::Sleep) => 0.3,
-            State::Stopped(_) => 0.02,
+            State::Stopped(Limit::Memory) => (2.0 * RUNAWAY_SECONDS).min(limits.cpu_seconds),
+            State::Stopped(Limit::Patience) => 0.0,
+            State::Stopped(Limit::EndOfInput) => 0.02,
+            State::Stopped(_) => RUNAWAY_SECONDS.min(limits.cpu_seconds),
             State::Waiting | State::Exited(_) | State::Crashed(_) => {
                 let far = state != State::Waiting || transcript.turns.len() > FAR_INPUTS;
                 self.any_far_game.set(self.any_far_game.get() || far);
@@ -101,8 +106,11 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
+    /// Starts a game whose turns are short where the program is right.
     pub fn start(&self, pins: &Pins) -> Result<Sitting<'a>> {
-        self.start_from(Setup { pins: pins.clone(), ..Setup::default() })
+        let mut sitting = self.start_from(Setup { pins: pins.clone(), ..Setup::default() })?;
+        sitting.prints_little = true;
+        Ok(sitting)
     }
 
     /// The player's own limits replace those of `setup`.
@@ -112,9 +120,10 @@ impl<'a> Player<'a> {
         if hurried {
             setup.limits.cpu_seconds = self.limits.cpu_seconds.min(SHORT_SECONDS);
             setup.limits.wall_seconds = self.limits.wall_seconds.min(SHORT_SECONDS);
+            setup.limits.output_kb = self.limits.output_kb.min(SHORT_OUTPUT_KB);
         }
         let console = if self.patience.is_spent() { Box::new(Unplayed::new()) } else { self.program.start(&setup)? };
-        Ok(Sitting { console, setup, hurried, patience: self.patience })
+        Ok(Sitting { console, setup, hurried, prints_little: false, patience: self.patience })
     }
 
     pub fn play<S: AsRef<str>>(&self, pins: &Pins, lines: &[S]) -> Result<Played> {
@@ -144,6 +153,8 @@ pub struct Sitting<'a> {
     console: Box<dyn Console + 'a>,
     setup: Setup,
     hurried: bool,
+    /// Passing even the short limit on output is a flood.
+    prints_little: bool,
     patience: &'a Patience,
 }
 
@@ -171,7 +182,14 @@ impl Sitting<'_> {
 
     pub fn played(&self) -> Played {
         let mut transcript = self.transcript().clone();
-        if self.hurried && is_time_out(transcript.state) {
+        let cut_short = match transcript.state {
+            State::Stopped(Limit::Output) => !self.prints_little,
+            State::Stopped(Limit::EndOfInput) => false,
+            // Which of these comes first within the short time is a matter of chance.
+            State::Stopped(_) => true,
+            State::Waiting | State::Exited(_) | State::Crashed(_) => false,
+        };
+        if self.hurried && cut_short {
             transcript.state = State::Stopped(Limit::Patience);
         }
         Played { setup: self.setup.clone(), transcript, script: None }

@@ -47,6 +47,7 @@ fn each_limit_has_its_message(lab: &Lab) {
              for (;;) { if (!fork()) { for (volatile int n = 0; n < 50000000; n++) {} _exit(0); } wait(0); }",
             "CPU time limit",
         ),
+        ("loops_on_a_signal", "signal(SIGSEGV, (sighandler_t)sched_yield); *(volatile int *)0 = 1;", "CPU time limit"),
         ("prints", "for (;;) puts(\"again\");", "output limit"),
         ("prints_errors", "for (;;) fputs(\"again and again and again\\n\", stderr);", "output limit"),
         ("sleeps", "for (;;) sleep(1);", "kept sleeping"),
@@ -68,7 +69,7 @@ fn each_limit_has_its_message(lab: &Lab) {
         ("fills_nameless_files", &fill("fopen(name, \"w\"); unlink(name)"), "file size limit"),
     ];
     for (id, first, _) in programs {
-        lab.hand_in(id, &["sys/mman.h", "sys/wait.h"], first);
+        lab.hand_in(id, &["sched.h", "sys/mman.h", "sys/wait.h"], first);
     }
     lab.hand_in("correct", &[], "");
     lab.hand_in(

@@ -122,13 +122,20 @@ fn each_ending_has_its_message(lab: &Lab) {
 #[test]
 fn a_program_that_always_hangs_is_not_played_to_the_end() {
     let lab = Lab::new(Way::USUAL);
-    lab.set_assignment("{wall_seconds: 5}", 40);
+    lab.set_assignment("{}", 40);
     lab.hand_in("hangs", &[], "puts(\"started\"); pause();");
+    lab.hand_in("floods", &[], "for (;;) puts(\"started\");");
     let results = lab.grade();
-    assert_graded(&results, "hangs", "fail", "hung in earlier games");
-    let evidence = item(submission(&results, "hangs"), "doubles")["evidence"].as_array().unwrap();
-    let started = evidence.iter().filter(|game| game.to_string().contains("started")).count();
-    assert!((1..10).contains(&started) && evidence.len() == 40, "{started} of {} games were started", evidence.len());
+    for id in ["hangs", "floods"] {
+        assert_graded(&results, id, "fail", "hung in earlier games");
+        let evidence = item(submission(&results, id), "doubles")["evidence"].as_array().unwrap();
+        let started = evidence.iter().filter(|game| game.to_string().contains("started")).count();
+        assert!(
+            (1..20).contains(&started) && evidence.len() == 40,
+            "{started} of {} games were started",
+            evidence.len()
+        );
+    }
 }
 
 /// A process chain can have only one seccomp listener, and this takes it, as WSL2 may.

@@ -8,7 +8,7 @@ use super::sandbox::{Answer, Call, Trapped, group_of};
 use crate::data::transcript::Limit;
 
 /// Starting this many processes between two inputs is runaway forking, however soon each ends.
-const MOST_STARTS: u32 = 2000;
+const MOST_STARTS: u32 = 500;
 
 /// Flags with which a new process would leave the sandbox's sight or gain a namespace.
 const ESCAPING: i32 = libc::CLONE_PARENT
@@ -83,7 +83,7 @@ impl Group {
             return Err(Limit::Processes);
         }
         self.tasks_at_most += 1;
-        self.starts += 1;
+        self.starts += u32::from(flags & libc::CLONE_THREAD == 0);
         if kind == Trapped::Fork || flags & libc::CLONE_VFORK != 0 {
             self.vforkers.insert(call.pid);
         }

@@ -80,7 +80,7 @@ pub fn run(machine: &Machine, command: &Command, folder: &Path) -> Result<Compil
                 }
             }
             Event::Output => drain(reader.as_fd(), &mut said, most).map_err(lost)?,
-            Event::Quiet => {}
+            Event::Active | Event::Quiet => {}
         }
         let flooded = (said.len() > most).then_some(Limit::Output);
         if let Some(limit) = flooded.or(watch.look(&mut group, matches!(event, Event::Quiet))?) {

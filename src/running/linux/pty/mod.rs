@@ -36,6 +36,8 @@ const MOST_SLEEPS_IN_COMPANY: u32 = 200;
 const SETTLING: Duration = Duration::from_millis(500);
 /// A flood is kept only up to here, so that it reads the same on every run.
 const FLOOD_KEPT: usize = 4096;
+/// Long output is left to gather for this long, since waking for each line doubles its cost.
+const GATHERING: Duration = Duration::from_micros(300);
 
 /// Counts that start again with each input.
 #[derive(Default)]
@@ -93,7 +95,9 @@ impl<'a> PtyConsole<'a> {
         if state != State::Waiting {
             self.child.kill();
         }
-        if self.collect().map_err(lost)? {
+        // A flood of short lines can reach either limit first, and must read the same on every run.
+        let slow_flood = state == State::Stopped(Limit::Cpu) && self.printed() > FLOOD_KEPT.max(self.most_output / 16);
+        if self.collect().map_err(lost)? || slow_flood {
             self.child.kill();
             state = State::Stopped(Limit::Output);
         }
@@ -135,9 +139,14 @@ impl<'a> PtyConsole<'a> {
             let limit = match event {
                 Event::Ended(state) => return Ok(state),
                 Event::Quiet if all_rest && !self.group.another_is_busy(self.held[0].pid) => return Ok(State::Waiting),
-                Event::Quiet => None,
+                Event::Active | Event::Quiet => None,
                 Event::Call(call) => self.serve(call).map_err(lost)?,
-                Event::Output => self.collect().map_err(lost)?.then_some(Limit::Output),
+                Event::Output => {
+                    if self.printed() > 2 * FLOOD_KEPT {
+                        std::thread::sleep(GATHERING);
+                    }
+                    self.collect().map_err(lost)?.then_some(Limit::Output)
+                }
             };
             if let Some(limit) = limit.or(self.watch.look(&mut self.group, matches!(event, Event::Quiet))?) {
                 return Ok(State::Stopped(limit));
@@ -151,7 +160,11 @@ impl<'a> PtyConsole<'a> {
         let [output, errors] = self.room.terminal().outputs();
         drain(output, &mut turn.output, self.most_output)?;
         drain(errors, &mut turn.stderr, self.most_output)?;
-        Ok(turn.output.len().max(turn.stderr.len()) > self.most_output)
+        Ok(self.printed() > self.most_output)
+    }
+
+    fn printed(&self) -> usize {
+        self.transcript.turns.last().map_or(0, |turn| turn.output.len().max(turn.stderr.len()))
     }
 
     /// Answers a call or holds it, unless it breaks a limit.

@@ -38,8 +38,10 @@ pub enum Event {
     Call(Call),
     /// The first process has ended.
     Ended(State),
-    /// The program is active, and a watched descriptor may have something to read.
+    /// One of the watched descriptors can be read.
     Output,
+    /// Something that needs no answer, such as a signal.
+    Active,
     Quiet,
 }
 
@@ -93,7 +95,7 @@ impl Child {
                     let crashed = || State::Crashed(status.terminating_signal().unwrap_or(0));
                     Ok(Event::Ended(status.exit_status().map_or_else(crashed, State::Exited)))
                 } else if ready & 1 != 0 {
-                    Ok(listener.receive()?.map_or(Event::Output, Event::Call))
+                    Ok(listener.receive()?.map_or(Event::Active, Event::Call))
                 } else {
                     Ok(if ready == 0 { Event::Quiet } else { Event::Output })
                 }
@@ -102,7 +104,7 @@ impl Child {
             Traps::Trace(tracer) => {
                 let mut pause = Duration::from_micros(1);
                 loop {
-                    if let Some(event) = tracer.next(deadline)? {
+                    if let Some(event) = tracer.next()? {
                         return Ok(event);
                     }
                     if readable(watched, pause.min(left()))? != 0 {

@@ -5,7 +5,6 @@
 use std::collections::HashSet;
 use std::io;
 use std::mem::MaybeUninit;
-use std::time::Instant;
 
 use libc::{c_int, c_uint};
 
@@ -35,34 +34,24 @@ impl Tracer {
         Self { leader, resume: if filtered { libc::PTRACE_CONT } else { libc::PTRACE_SYSCALL }, known: HashSet::new() }
     }
 
-    /// The next call or the program's end, if either has happened. Signals without end cannot
-    /// keep the judge here past `deadline`.
-    pub fn next(&mut self, deadline: Instant) -> io::Result<Option<Event>> {
-        loop {
-            let mut status = 0;
-            // SAFETY: the call writes one integer, which `status` is.
-            let pid = unsafe { libc::waitpid(-self.leader, &raw mut status, libc::WNOHANG | libc::__WALL) };
-            if pid <= 0 {
-                return if pid == 0 { Ok(None) } else { Err(io::Error::last_os_error()) };
-            }
-            if libc::WIFSTOPPED(status) {
-                if let Some(call) = self.stopped(pid, status) {
-                    return Ok(Some(Event::Call(call)));
-                }
-            } else if pid == self.leader {
-                let state = if libc::WIFEXITED(status) {
-                    State::Exited(libc::WEXITSTATUS(status))
-                } else {
-                    State::Crashed(libc::WTERMSIG(status))
-                };
-                return Ok(Some(Event::Ended(state)));
-            } else {
-                self.known.remove(&pid);
-            }
-            if Instant::now() >= deadline {
-                return Ok(Some(Event::Output));
-            }
+    /// What has happened next, if anything has.
+    pub fn next(&mut self) -> io::Result<Option<Event>> {
+        let mut status = 0;
+        // SAFETY: the call writes one integer, which `status` is.
+        let pid = unsafe { libc::waitpid(-self.leader, &raw mut status, libc::WNOHANG | libc::__WALL) };
+        if pid <= 0 {
+            return if pid == 0 { Ok(None) } else { Err(io::Error::last_os_error()) };
         }
+        Ok(Some(if libc::WIFSTOPPED(status) {
+            self.stopped(pid, status).map_or(Event::Active, Event::Call)
+        } else if pid != self.leader {
+            self.known.remove(&pid);
+            Event::Active
+        } else if libc::WIFEXITED(status) {
+            Event::Ended(State::Exited(libc::WEXITSTATUS(status)))
+        } else {
+            Event::Ended(State::Crashed(libc::WTERMSIG(status)))
+        }))
     }
 
     fn stopped(&mut self, pid: i32, status: c_int) -> Option<Call> {
