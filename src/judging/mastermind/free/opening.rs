@@ -56,12 +56,9 @@ fn typing(game: &Game, player: &Player<'_>, opening: &[String], telling: Telling
         let plain = table(style, None);
         let first = takes_guess(&plain, 0)?;
         if first && takes_guess(&plain, 1)? {
-            let asks_each_digit = style == Style::Joined
-                && !plain.open(&Pins::seed(1))?.answer(&[game.lowest.to_string()])?.tokens.is_empty();
             let per_line = table(Style::PerLine, None);
-            // Prompts for single characters take a whole code too, but mean one digit each.
-            let joined_is_luck = asks_each_digit && takes_guess(&per_line, 0)? && reads_characters(&per_line)?;
-            return Ok(Some(if joined_is_luck { per_line.dialogue } else { plain.dialogue }));
+            let is_luck = style != Style::PerLine && asks_each_digit(&plain, &per_line)? && takes_guess(&per_line, 0)?;
+            return Ok(Some(if is_luck { per_line.dialogue } else { plain.dialogue }));
         }
         let question = plain.open(&Pins::seed(1))?.enter(&guesses::blind(game)[0].to_string())?;
         let keys = keys::named(&question, game);
@@ -81,12 +78,14 @@ fn typing(game: &Game, player: &Player<'_>, opening: &[String], telling: Telling
     Ok(None)
 }
 
-/// Whether a whole code gets the same last reply as its digits one by one, as from a reader of single characters.
-fn reads_characters(per_line: &Table<'_>) -> Step<bool> {
-    let guess = guesses::blind(per_line.game)[0].to_string();
+/// Whether a whole guess only runs through a prompt for each digit, to the same last reply.
+fn asks_each_digit(whole: &Table<'_>, per_line: &Table<'_>) -> Step<bool> {
+    let guess = guesses::blind(whole.game)[0].to_string();
+    if whole.open(&Pins::seed(1))?.answer(&[&guess[..1]])?.tokens.is_empty() {
+        return Ok(false);
+    }
     let apart = per_line.open(&Pins::seed(1))?.enter(&guess)?;
-    let joined = per_line.open(&Pins::seed(1))?.answer(&[&guess])?;
-    Ok(!apart.tokens.is_empty() && joined.text.ends_with(&apart.text))
+    Ok(!apart.tokens.is_empty() && whole.open(&Pins::seed(1))?.enter(&guess)?.text.ends_with(&apart.text))
 }
 
 /// Whether the reply depends on the guess, after this many wrong ones.

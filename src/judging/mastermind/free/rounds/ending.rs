@@ -35,8 +35,8 @@ pub struct Endings<'a> {
     pub loss: Loss,
     /// The program failed at the end of the lost round.
     pub loss_fails: bool,
-    /// The right guess does not end the round.
-    pub win_goes_on: bool,
+    /// The number of the first right guess that did not end its round.
+    pub unwon: Option<usize>,
     /// The lines that only a win brings.
     praise: HashSet<Outline>,
 }
@@ -45,7 +45,7 @@ impl<'a> Endings<'a> {
     pub fn learn(table: &'a Table<'a>, familiar: &'a Familiar, faults: &mut Vec<Outcome>) -> Step<Self> {
         let loss = Loss { guesses: None, screen: Screen::default(), turns: (0, 0) };
         let mut endings =
-            Self { table, familiar, win: None, loss, loss_fails: false, win_goes_on: false, praise: HashSet::new() };
+            Self { table, familiar, win: None, loss, loss_fails: false, unwon: None, praise: HashSet::new() };
         if table.dialogue.telling != Telling::Unknown {
             let (mut seat, secret) = table.sit_usual()?;
             endings.win = Some(seat.enter(&secret.to_string())?);
@@ -127,6 +127,11 @@ impl<'a> Endings<'a> {
         self.win.as_ref().map(Screen::prompt).filter(|prompt| !self.familiar.knows(*prompt))
     }
 
+    /// Whether a right first guess ends the round.
+    pub fn can_win(&self) -> bool {
+        self.win.is_some() && self.unwon != Some(1)
+    }
+
     pub fn sound_guesses(&self) -> usize {
         (self.loss.guesses.unwrap_or(usize::MAX) - usize::from(self.loss_fails)).min(self.table.game.guesses)
     }
@@ -203,7 +208,7 @@ impl<'a> Endings<'a> {
                 return Ok(Some(Outcome::cut_short(FLAWED_ENDING, &played)));
             }
             if may_go_on && number < limit && self.miss(&mut seat, &secret, limit - number)?.guesses != Some(0) {
-                self.win_goes_on = number == 1;
+                self.unwon = Some(number);
                 let what = if praised {
                     ". The program congratulated, but the round went on."
                 } else {

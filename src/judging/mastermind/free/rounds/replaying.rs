@@ -70,7 +70,9 @@ impl<'a> Asker<'a> {
         if after == After::Loss {
             return Ok(self.endings.miss(seat, secret, self.endings.loss.guesses.unwrap_or(0))?.turns.0);
         }
-        self.endings.miss(seat, secret, self.endings.sound_guesses().saturating_sub(2).min(2))?;
+        let misses =
+            if self.endings.unwon.is_some() { 0 } else { self.endings.sound_guesses().saturating_sub(2).min(2) };
+        self.endings.miss(seat, secret, misses)?;
         let turn = seat.sitting.turn();
         seat.enter(&secret.to_string())?;
         Ok(turn)
@@ -279,14 +281,14 @@ impl<'a> Asker<'a> {
             let Some(secret) = table.valid(seat.shown.as_deref()) else { return Ok(None) };
             turn = seat.sitting.turn();
             let screen = seat.enter(&secret.to_string())?;
-            if endings.win.is_some() && !endings.win_goes_on && endings.familiar.knows_all(&screen) {
+            if endings.can_win() && endings.familiar.knows_all(&screen) {
                 return fault(
                     "Keeps an old secret in a later round",
                     format!("the {round} round showed the secret {secret}, but typing it did not win."),
                     seat.played(),
                 );
             }
-            if endings.win_goes_on || after == After::Loss {
+            if after == After::Loss {
                 return Ok(None);
             }
         }
@@ -306,7 +308,7 @@ impl<'a> Asker<'a> {
 /// Adds the faults, and gives the way on from a win, and whether it leads to a whole round.
 pub fn check(endings: &Endings<'_>, faults: &mut Vec<Outcome>, report: &mut Report) -> Step<(Option<Again>, bool)> {
     let asker = Asker { endings };
-    let can_win = endings.win.is_some() && !endings.win_goes_on;
+    let can_win = endings.can_win();
     let can_lose = endings.loss.guesses.is_some_and(|guesses| guesses > 0) && !endings.loss_fails;
     let (mut way_on, mut is_whole, mut told) = (None, false, false);
     let mut found = Vec::new();
