@@ -173,6 +173,10 @@ impl Judge {
                 skipped
             });
         }
+        if played.state() == State::Stopped(Limit::Wall) && !played.transcript.randomness.pinned {
+            let why = "It may only have paused: Java's sleeps cannot be skipped. A higher `wall_seconds` would tell.";
+            return Ok(outcome.doubted(share, why));
+        }
         if !matches!(played.state(), State::Stopped(_)) {
             let again = player.again(&played)?.transcript;
             let is_open_in_both = mismatch.is_none() && expectation.mismatch(&again).is_none();

@@ -87,6 +87,14 @@ fn java_is_judged_but_its_randomness_is_left_to_a_person() {
 }
 
 #[test]
+fn a_java_program_that_pauses_past_the_limit_is_left_to_a_person() {
+    let desk = adding();
+    lab::append(&desk, "lab/assignment.yaml", "limits: {wall_seconds: 0.2}\n");
+    let program = "class Slow { public static void main(String[] words) throws Exception { Thread.sleep(600000); } }";
+    expect(&desk, "Slow.java", program, "review", "It may only have paused");
+}
+
+#[test]
 fn a_prebuilt_executable_is_judged_and_can_be_the_solution() {
     let desk = Desk::new();
     desk.write("sum.c", c(IN_C));
