@@ -20,8 +20,8 @@ pub struct Token {
     span: Range<usize>,
 }
 
-/// The words of one line in any order, and whether it has numbers. Two lines with one outline say
-/// the same thing about other values.
+/// A line's words in any order, or its characters if it has no words, and whether it has numbers.
+/// Two lines with one outline say the same thing about other values.
 pub type Outline = u64;
 
 #[derive(Clone, Debug, Default)]
@@ -121,6 +121,11 @@ impl Screen {
             .filter(|token| token.kind == Kind::Number || self.is_telling(token))
             .map(|token| token.id)
             .collect();
+        if !self.has_words(line) {
+            let marks =
+                line.iter().filter(|token| token.kind != Kind::Number).flat_map(|token| self.spelling(token).chars());
+            ids.extend(marks.map(u64::from));
+        }
         ids.sort_unstable();
         ids.dedup();
         ids.into_iter().fold(1, mix)
@@ -130,9 +135,9 @@ impl Screen {
         self.lines().map(|line| self.outline(line)).collect()
     }
 
-    /// The last line that has words: a prompt, where the program waits.
+    /// The last line that has words, or else the last of all: a prompt, where the program waits.
     pub fn last_words(&self) -> &[Token] {
-        self.lines().rfind(|line| self.has_words(line)).unwrap_or_default()
+        self.lines().rfind(|line| self.has_words(line)).or(self.lines().next_back()).unwrap_or_default()
     }
 
     pub fn prompt(&self) -> Outline {

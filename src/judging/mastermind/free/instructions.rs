@@ -24,7 +24,8 @@ fn measure(screen: &Screen, game: &Game, secret: Option<&str>) -> (usize, usize)
     let explains = |line: &&[_]| {
         let is_routine = prompt == line.first().map(|token: &Token| token.line)
             || secret.is_some_and(|secret| screen.passage(line) == secret);
-        words(line) >= if is_routine { PROMPT_WORDS } else { 3 }
+        let has_fact = words(line) > 0 && line.iter().any(|token| token.kind == Kind::Number);
+        if is_routine { words(line) >= PROMPT_WORDS } else { words(line) >= 3 || has_fact }
     };
     let lines: Vec<_> = screen.lines().filter(explains).collect();
     let values: Vec<usize> = lines

@@ -12,7 +12,11 @@ const PLAYER: &str = "Sam";
 const COMMON: [&str; 10] = ["y", "Y", "1", "yes", "n", "N", "q", "0", "2", ""];
 const MENU_LINES: usize = 10;
 const MOST_ANSWERS: usize = 5;
-const MOST_PATHS: usize = 150;
+const MOST_PATHS: usize = 300;
+const MENTIONING_LINES: usize = 4;
+const MOST_MENTIONS: usize = 24;
+const OPENING_MARKS: &str = "([<{'\"`‘“«";
+const CLOSING_MARKS: &str = ")]>}'\"`’”»";
 
 /// Whether the token at `at` is set off as something to type.
 fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool {
@@ -20,29 +24,44 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
     let (word, before, after) = (spelling(Some(at)), spelling(at.checked_sub(1)), spelling(Some(at + 1)));
     let single = word.chars().count() == 1 || (line[at].kind == Kind::Number && word.len() == 2);
     let is_one_of = |symbol: &str, symbols: &str| !symbol.is_empty() && symbols.contains(symbol);
-    let enclosed = is_one_of(before, "([<{'\"`‘“«") && is_one_of(after, ")]>}'\"`’”»");
+    let enclosed = is_one_of(before, OPENING_MARKS) && is_one_of(after, CLOSING_MARKS);
     let first = line[..at].iter().all(|token| token.kind == Kind::Symbol);
     let listed = [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
-    let instructed =
-        ["type", "enter", "press"].contains(&before.to_lowercase().as_str()) && ["to", "for"].contains(&after);
+    let has_purpose = ["to", "for"].contains(&after);
+    let instructed = ["type", "enter", "press"].contains(&before.to_lowercase().as_str())
+        && (has_purpose || at + 2 >= line.len())
+        && !["enter", "return", "choice", "guess"].contains(&word.to_lowercase().as_str());
     match line[at].kind {
-        Kind::Symbol => false,
-        _ if word.len() > 10 || (line[at].kind == Kind::Number && !single) => false,
+        Kind::Symbol => is_one_of(word, "+-*#!=<>/") && in_question && (enclosed || has_purpose),
+        _ if word.chars().count() > 10 || (line[at].kind == Kind::Number && !single) => false,
         _ if enclosed || instructed => true,
         _ if single && before == "'" => false,
-        _ if single && first => is_one_of(after, ").:-=]") || in_question || ["to", "for"].contains(&after),
+        _ if single && first => is_one_of(after, ").:-=]") || in_question || has_purpose,
         _ if single => {
-            in_question && (listed || !["a", "I"].contains(&word))
-                || is_one_of(after, ")=")
-                || ["to", "for"].contains(&after)
+            (in_question && (listed || !["a", "I"].contains(&word))) || is_one_of(after, ")=") || has_purpose
         }
+        _ if !in_question => false,
         _ => {
-            in_question
-                && (listed
-                    || ["yes", "no"].contains(&word.to_lowercase().as_str())
-                    || ["to", "for"].contains(&after) && word.chars().all(char::is_uppercase))
+            listed
+                || ["yes", "no"].contains(&word.to_lowercase().as_str())
+                || (has_purpose && word.chars().all(char::is_uppercase))
         }
     }
+}
+
+/// All else in the last lines that could be typed: each quoted phrase, and each word as it stands and in small letters.
+fn mentioned(screen: &Screen) -> Vec<String> {
+    let lines = || screen.lines().rev().take(MENTIONING_LINES);
+    let quoted = lines().flat_map(|line| {
+        screen
+            .passage(line)
+            .split(|each| OPENING_MARKS.contains(each) || CLOSING_MARKS.contains(each) || each == '/')
+            .skip(1)
+    });
+    let phrases = quoted.map(str::trim).filter(|phrase| (2..=3).contains(&phrase.split(' ').count()));
+    let words = lines().flatten().filter(|token| token.kind != Kind::Number).map(|token| screen.spelling(token));
+    let words = words.filter(|word| !matches!(*word, "." | "," | ":" | "?" | "(" | ")")).take(MOST_MENTIONS);
+    phrases.chain(words).flat_map(|word| [word.to_owned(), word.to_lowercase()]).collect()
 }
 
 /// The keys that the last lines name: the question's own first, and short before long.
@@ -97,39 +116,35 @@ pub enum Visit<T> {
 }
 
 /// Tries series of answers, the shortest first, until `visit` finds what it seeks. A question that
-/// has been met before is not answered again.
+/// has been met before is not answered again, and words that it only mentions come last of all.
 pub fn search<T>(
     game: &Game,
     enter_first: bool,
     mut visit: impl FnMut(&[String]) -> Step<Visit<T>>,
 ) -> Step<Option<T>> {
-    let (mut paths, mut met) = (VecDeque::from([(Vec::new(), 0)]), HashSet::new());
+    let (mut likely, mut unlikely) = (VecDeque::from([(Vec::new(), 0)]), VecDeque::new());
+    let mut met = HashSet::new();
     for _ in 0..MOST_PATHS {
-        let Some((path, before)) = paths.pop_front() else { break };
-        match visit(&path)? {
+        let Some((path, before)) = likely.pop_front().or_else(|| unlikely.pop_front()) else { break };
+        let screen = match visit(&path)? {
             Visit::Found(found) => return Ok(Some(found)),
-            Visit::DeadEnd => {}
-            Visit::Asks(screen) => {
-                // Silence is a question of its own once, as when a second Enter is needed.
-                let silent = screen.tokens.is_empty();
-                let outlines = || screen.outlines().into_iter().rev().take(3).fold(1, mix);
-                let question =
-                    if silent { mix(before, u64::from(path.last().is_some_and(String::is_empty))) } else { outlines() };
-                let silent_twice = silent && before == 0 && !path.is_empty();
-                if path.len() < MOST_ANSWERS && !silent_twice && met.insert(question) {
-                    let tries = if silent && !path.is_empty() {
-                        vec![String::new(), PLAYER.to_owned()]
-                    } else {
-                        answers(&screen, game, enter_first)
-                    };
-                    paths.extend(
-                        tries
-                            .into_iter()
-                            .map(|answer| ([&path[..], &[answer]].concat(), if silent { 0 } else { question })),
-                    );
-                }
-            }
+            Visit::DeadEnd => continue,
+            Visit::Asks(screen) => screen,
+        };
+        // Silence is a question of its own once, as when a second Enter is needed.
+        let silent = screen.tokens.is_empty() && !path.is_empty();
+        let outlines = screen.outlines().into_iter().rev().take(3).fold(1, mix);
+        let question =
+            if silent { mix(before, u64::from(path.last().is_some_and(String::is_empty))) } else { outlines };
+        if path.len() == MOST_ANSWERS || (silent && before == 0) || !met.insert(question) {
+            continue;
         }
+        let tries = if silent { vec![String::new(), PLAYER.to_owned()] } else { answers(&screen, game, enter_first) };
+        let longer =
+            |answer: &String| ([&path[..], std::slice::from_ref(answer)].concat(), if silent { 0 } else { question });
+        let mut tried: HashSet<String> = tries.iter().cloned().collect();
+        likely.extend(tries.iter().map(longer));
+        unlikely.extend(mentioned(&screen).iter().filter(|word| tried.insert((*word).clone())).map(longer));
     }
     Ok(None)
 }
@@ -153,6 +168,7 @@ mod tests {
             ("1) Easy\n2) Normal\n3) Quit\nChoice: ", "2 1 3"),
             ("That's it. [R]etry or e[x]it? ", "R x"),
             ("Noch einmal (j/n)? ", "j n"),
+            ("Press * for more, or type stop: ", "* stop"),
         ];
         for (question, keys) in cases {
             assert_eq!(named(&Screen::new(question.as_bytes()), &FOUR_OF_SIX).join(" "), keys, "{question}");

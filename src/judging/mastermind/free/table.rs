@@ -161,6 +161,12 @@ impl<'a> Table<'a> {
         Ok(None)
     }
 
+    /// Whether every seed so far has given the same secret.
+    pub fn has_one_first_secret(&self) -> bool {
+        let secrets = self.secrets.borrow();
+        secrets.values().all(|secret| Some(secret) == secrets.values().next())
+    }
+
     /// Whether some secrets repeat no digit.
     pub fn has_distinct_secrets(&self) -> Step<bool> {
         if self.has_distinct.get().is_none() {

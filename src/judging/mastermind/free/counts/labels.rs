@@ -99,16 +99,16 @@ fn legend(marks: [&String; 2], screens: &[&Screen]) -> [Option<Count>; 2] {
     // Of "black pegs" and "white pegs", only the colours tell the two apart.
     let own = |side: usize| {
         let is_own = |token: &&Token| words[1 - side].tokens.iter().all(|other| other.id != token.id);
-        words[side].tokens.iter().find(is_own).map(|token| words[side].spelling(token).to_lowercase())
+        words[side].tokens.iter().find(is_own).map(|token| words[side].spelling(token))
     };
     let Some((first, second)) = own(0).zip(own(1)) else { return [None; 2] };
     let mut found: [Vec<Count>; 2] = Default::default();
     for (screen, line) in screens.iter().flat_map(|screen| screen.lines().map(move |line| (screen, line))) {
         let side = |token: &Token| {
-            let word = screen.spelling(token).to_lowercase();
-            [&first, &second].iter().position(|mark| {
-                word == **mark || (mark.len() > 2 && word.trim_end_matches('s') == mark.trim_end_matches('s'))
-            })
+            let (word, stem) =
+                (screen.spelling(token), |word: &str| word.to_lowercase().trim_end_matches('s').to_owned());
+            // A peg such as `A` or `o` must not be taken for a word in another case.
+            [first, second].iter().position(|mark| word == *mark || (mark.len() > 2 && stem(word) == stem(mark)))
         };
         let is_break = |token: &Token| side(token).is_none() && [".", ";"].contains(&screen.spelling(token));
         for sentence in line.split(is_break) {

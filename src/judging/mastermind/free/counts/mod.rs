@@ -17,6 +17,7 @@ use super::validation::Refusals;
 use crate::data::pins::Pins;
 use crate::data::text::one_line;
 use crate::judging::mastermind::answers::{self, CARRIED_OVER, MOSTLY_RIGHT, SWAPPED};
+use crate::judging::mastermind::phrasebook;
 use crate::judging::mastermind::screen::Screen;
 use crate::judging::outcome::Outcome;
 use crate::judging::player::Played;
@@ -180,7 +181,8 @@ impl Counts {
             return Ok(None);
         };
         let reversed = [Some(Count::OutOfPlace), Some(Count::InPlace)];
-        let half_reversed = labels.meanings == [Some(Count::OutOfPlace), None];
+        let says_misplaced = labels.marks[0].as_deref().and_then(phrasebook::meaning) == Some(Count::OutOfPlace);
+        let half_reversed = says_misplaced && labels.marks[1].is_some() && labels.meanings[1].is_none();
         if labels.meanings != reversed
             && !half_reversed
             && !(labels.meanings == [None; 2] && labels.customs == reversed)

@@ -72,6 +72,8 @@ impl<'a> Sweep<'a> {
         let (began, mut shapes) = (Instant::now(), BTreeSet::new());
         let (mut idle, mut broken, mut seed) = (0, 0, 0);
         let mut useful_seeds: Vec<u32> = Vec::new();
+        // Where every run starts alike, only a long one reaches other secrets.
+        let rounds_per_run = if table.has_one_first_secret() { MOST_IDLE_ROUNDS } else { ROUNDS_PER_RUN };
         let most_idle = if rounds.again.is_some() { MOST_IDLE_ROUNDS } else { MOST_IDLE_RUNS };
         while !sweep.is_done()
             && broken < MOST_BROKEN_RUNS
@@ -86,7 +88,7 @@ impl<'a> Sweep<'a> {
             seed += u32::from(again.is_none());
             let mut seat = table.sit(&Pins::seed(again.unwrap_or(seed)))?;
             let from = sweep.answers.len();
-            for _ in 0..ROUNDS_PER_RUN {
+            for _ in 0..rounds_per_run {
                 idle += 1;
                 let Some(secret) = table.valid(seat.shown.as_deref()) else { break };
                 shapes.insert(shape(&secret));
@@ -101,7 +103,8 @@ impl<'a> Sweep<'a> {
                     );
                 }
                 broken += usize::from(seat.has_failed());
-                if !is_sound || sweep.is_done() || !rounds.win_and_replay(&mut seat, &secret)? {
+                let is_stale = shapes.len() < 3 && idle >= UNVARIED_ROUNDS;
+                if !is_sound || is_stale || sweep.is_done() || !rounds.win_and_replay(&mut seat, &secret)? {
                     break;
                 }
             }

@@ -202,8 +202,9 @@ impl<'a> Endings<'a> {
             let praised = lines.iter().any(|(line, text)| !lost.contains(line) || PRAISE.are_in(text));
             let consoled = (!only_lost.is_empty() && only_lost.iter().all(|line| screen.outlines().contains(line)))
                 || (number == 1 && self.says(&screen, |text| LOSS.are_in(text)) && only_lost.is_empty());
-            let may_go_on =
-                seat.waits() && self.familiar.knows(screen.prompt()) && !self.shows_new_secret(&screen, &seat);
+            let prompts =
+                screen.outlines().last().into_iter().chain([&screen.prompt()]).any(|line| self.familiar.knows(*line));
+            let may_go_on = seat.waits() && prompts && !self.shows_new_secret(&screen, &seat);
             if seat.has_failed() {
                 return Ok(Some(Outcome::cut_short(FLAWED_ENDING, &played)));
             }
