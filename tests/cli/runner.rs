@@ -54,7 +54,10 @@ fn ordinary_habits_work(lab: &Lab) {
     lab.set_assignment("{}", 2);
     let programs = [
         ("clears", r#"system("clear"); system("cls"); system("pause");"#),
-        ("runs_a_command", r#"if (system("echo hello | cat > note && touch note && test -s note")) return 1;"#),
+        (
+            "runs_a_command",
+            r#"if (system("echo hello | cat > note && touch note && cp -p note copy && test -s note")) return 1;"#,
+        ),
         ("runs_pipelines", r#"if (system("for n in $(seq 40); do : | : | : | :; done")) return 1;"#),
         ("complains", r#"fputs("only standard output is compared\n", stderr);"#),
         ("draws_a_warning", "#warning the plain compiler and linker build this one\n"),
@@ -78,20 +81,23 @@ fn ordinary_habits_work(lab: &Lab) {
     for (id, first) in programs {
         lab.hand_in(id, &["poll.h", "semaphore.h"], first);
     }
-    let threads = "#include <chrono>\n#include <cstdio>\n#include <thread>\nint main() { int number;
+    let threads = "#include <chrono>\n#include <cstdio>\n#include <future>\n#include <thread>\nint main() { int number;
         std::thread([&] { printf(\"Number? \"); scanf(\"%d\", &number); }).join();
+        std::promise<int> never; never.get_future().wait_for(std::chrono::milliseconds(20));
         std::this_thread::sleep_for(std::chrono::minutes(5));
-        std::thread([&] { printf(\"Twice: %d\\n\", 2 * number); }).join(); }\n";
+        printf(\"Twice: %d\\n\", std::async(std::launch::async, [&] { return 2 * number; }).get()); }\n";
     lab.desk.write("class/threads.cpp", threads);
     let wrapper = "#!/bin/sh\nsleep 600 | cat\nprintf 'Number? '\nread number\necho \"Twice: $((2 * number))\" | cat\n";
     lab.desk.write("class/wrapper", wrapper);
+    let logs = "#!/bin/sh\n{ printf 'Number? '; read number; echo \"Twice: $((2 * number))\"; } | tee log\n";
+    lab.desk.write("class/logs", logs);
     lab.desk.write("plain.c", c_program(&[], "sleep(600);"));
     lab.compile("plain.c", "class/dynamic", &[]);
     lab.compile("plain.c", "class/static", &["-static"]);
 
     let results = lab.grade();
     assert_full_marks(&results, &programs.map(|(id, _)| id));
-    assert_full_marks(&results, &["threads", "wrapper", "dynamic", "static"]);
+    assert_full_marks(&results, &["threads", "wrapper", "logs", "dynamic", "static"]);
 }
 
 fn each_ending_has_its_message(lab: &Lab) {

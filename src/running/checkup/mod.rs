@@ -56,7 +56,7 @@ pub fn examine(containment: &Containment, tell: &mut dyn FnMut(Finding) -> Resul
                 trials::Bench { machine: &machine, language: &language, probe: &probe }.try_all(containment, tell)?;
             }
             Err(fault) => {
-                let advice = format!("{fault}. Without g++, the terminal and the protections cannot be tried");
+                let advice = format!("{fault}. Until this is mended, the terminal and the protections cannot be tried");
                 tell(Finding::of(&language.name, Err(Error::Judge(advice)), Health::Broken))?;
             }
         }

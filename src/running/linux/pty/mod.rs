@@ -121,7 +121,7 @@ impl<'a> PtyConsole<'a> {
         }
         let mut settled_by = None;
         loop {
-            let mut deadline = self.watch.next_look();
+            let (mut deadline, mut all_rest) = (self.watch.next_look(), false);
             if let Some(waiter) = self.held.first() {
                 if !self.group.forked {
                     return Ok(State::Waiting);
@@ -132,9 +132,10 @@ impl<'a> PtyConsole<'a> {
                     self.settling = Duration::ZERO;
                     return Ok(State::Waiting);
                 }
-                deadline = if self.group.another_is_busy(waiter.pid) { now + Duration::from_micros(200) } else { now };
+                // One that rests may be in a trapped call, so the turn ends only if no call then comes.
+                all_rest = !self.group.another_is_busy(waiter.pid);
+                deadline = if all_rest { now } else { Instant::now() + Duration::from_micros(200) };
             }
-            let all_rest = !self.held.is_empty() && deadline <= Instant::now();
             let event = self.child.next(&self.room.terminal().outputs(), deadline).map_err(lost)?;
             let limit = match event {
                 Event::Ended(state) => return Ok(state),
@@ -246,8 +247,7 @@ impl<'a> PtyConsole<'a> {
         self.tally.slept = self.tally.slept.saturating_add(length);
         let too_long = self.tally.slept > LONGEST_SLEEP;
         let in_company = self.group.forked || self.group.threaded;
-        if (in_company || !pinned)
-            && !(to_deadline && pinned)
+        if (!pinned || (in_company && !to_deadline))
             && (self.tally.sleeps > MOST_SLEEPS_IN_COMPANY || (too_long && in_company))
         {
             return Ok(Answer::Proceed);

@@ -116,6 +116,13 @@ const IGNORED: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chown,
 ];
 
+/// These say that the file system lacks the feature, which libraries take in their stride.
+#[rustfmt::skip]
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr,
+    SYS_llistxattr, SYS_flistxattr,
+];
+
 const TERMINAL_REQUESTS: &[Ioctl] = &[
     TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCFLSH, TCSBRK, TIOCGWINSZ, TIOCGPGRP,
     FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
@@ -167,8 +174,8 @@ fn rules(role: Role, trap: u32) -> BTreeMap<u32, Rule> {
         (SYS_prlimit64, only(0, -1, &[0])),
         // A datagram pair could still send to any socket that has a path.
         (SYS_socketpair, only(1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET])),
-        (SYS_fallocate, Rule::Always(SECCOMP_RET_ERRNO | EOPNOTSUPP as u32)),
     ];
+    all.extend(UNSUPPORTED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO | EOPNOTSUPP as u32))));
     all.extend(ALLOWED.iter().chain(ALLOWED_OLDER).map(|number| (*number, allow.clone())));
     all.extend(IGNORED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO))));
     all.extend(REFUSED.iter().map(|number| (*number, Rule::Always(SECCOMP_RET_ERRNO | EPERM as u32))));

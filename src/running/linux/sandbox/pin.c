@@ -16,6 +16,8 @@ long syscall(long number, ...);
 int mkstemp(char *name);
 
 #define SECOND 1000000000L
+/* From <linux/futex.h>, which not every C library comes with. */
+enum { FUTEX_WAIT_BITSET = 9, FUTEX_CLOCK_REALTIME = 256, FUTEX_BITSET_MATCH_ANY = -1 };
 
 static long ask(long request, long argument) { return syscall(ASK, request, argument); }
 
@@ -122,6 +124,25 @@ int sem_timedwait(void *semaphore, const struct timespec *deadline) {
     return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }
 #endif
+
+/* What std::future waits with. It returns whether it woke before the deadline. */
+static _Bool wait_for_change(clockid_t clock, unsigned *word, unsigned value, _Bool timed, struct timespec deadline) {
+    struct timespec real = timed ? really(clock, &deadline) : deadline;
+    int operation = FUTEX_WAIT_BITSET | (clock == CLOCK_REALTIME ? FUTEX_CLOCK_REALTIME : 0);
+    if (syscall(SYS_futex, word, operation, value, timed ? &real : NULL, NULL, FUTEX_BITSET_MATCH_ANY) == 0) return 1;
+    if (errno == EAGAIN || errno == EINTR) return 1;
+    reach(clock, &deadline);
+    return 0;
+}
+
+#define FUTURE_WAIT(name, clock)                                                                                       \
+    _Bool _ZNSt28__atomic_futex_unsigned_base##name##EPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE( \
+        void *future, unsigned *word, unsigned value, _Bool timed, long seconds, long nanoseconds) {                   \
+        (void)future;                                                                                                  \
+        return wait_for_change(clock, word, value, timed, (struct timespec){seconds, nanoseconds});                    \
+    }
+FUTURE_WAIT(19_M_futex_wait_until, CLOCK_REALTIME)
+FUTURE_WAIT(26_M_futex_wait_until_steady, CLOCK_MONOTONIC)
 
 /* A forked child keeps its real id, so that it can tell itself from its parent. */
 int getpid(void) {
