@@ -55,6 +55,11 @@ fn each_limit_has_its_message(lab: &Lab) {
         ("pauses_in_a_child", "if (!vfork()) pause();", "sat idle"),
         ("hogs", "for (int n = 0; n < 1000; n++) memset(malloc(1 << 20), 1, 1 << 20);", "memory limit"),
         (
+            "hogs_slowly",
+            "for (malloc(16 << 20);; malloc(4096)) for (volatile int n = 0; n < 300000; n++) {}",
+            "memory limit",
+        ),
+        (
             "hogs_shared",
             "memset(mmap(0, 128 << 20, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 1, 128 << 20); pause();",
             "memory limit",

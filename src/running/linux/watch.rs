@@ -45,6 +45,9 @@ pub struct Watch {
     serving: Duration,
     idle: Duration,
     most_memory: u64,
+    /// The CPU time at which its memory last grew, and at the last look.
+    cpu_at_growth: f64,
+    cpu_at_look: f64,
 }
 
 impl Watch {
@@ -60,6 +63,8 @@ impl Watch {
             serving: Duration::ZERO,
             idle: Duration::ZERO,
             most_memory: 0,
+            cpu_at_growth: 0.0,
+            cpu_at_look: 0.0,
         }
     }
 
@@ -92,7 +97,10 @@ impl Watch {
         if quiet && !usage.busy {
             self.idle += INTERVAL;
         }
-        self.most_memory = self.most_memory.max(usage.memory_bytes);
+        self.cpu_at_look = cpu_seconds;
+        if usage.memory_bytes > self.most_memory {
+            (self.most_memory, self.cpu_at_growth) = (usage.memory_bytes, cpu_seconds);
+        }
         Ok(if usage.memory_bytes > (u64::from(limits.memory_mb) + 32) << 20 {
             Some(Limit::Memory)
         } else if overfull {
@@ -111,13 +119,17 @@ impl Watch {
     /// Names the limit behind an ending. The kernel refuses memory without a word, so that shows
     /// only as a crash or a hang.
     pub fn explain(&self, state: State, stderr: &[u8]) -> State {
+        let allowed = u64::from(self.limits.memory_mb) << 20;
+        // An endless `push_back` reaches the two limits at about the same time, and must read the same on every run.
+        let swelling =
+            self.most_memory > allowed / 8 && self.cpu_at_look - self.cpu_at_growth < self.limits.cpu_seconds / 4.0;
         let starved = || {
             let said = String::from_utf8_lossy(stderr);
-            self.most_memory > (u64::from(self.limits.memory_mb) << 20) / 4 * 3
-                || OUT_OF_MEMORY.iter().any(|words| said.contains(words))
+            self.most_memory > allowed / 4 * 3 || OUT_OF_MEMORY.iter().any(|words| said.contains(words))
         };
         match state {
             State::Crashed(libc::SIGXFSZ) => State::Stopped(Limit::Files),
+            State::Stopped(Limit::Cpu) if swelling => State::Stopped(Limit::Memory),
             State::Crashed(_) | State::Exited(1..) | State::Stopped(Limit::Cpu | Limit::Wall) if starved() => {
                 State::Stopped(Limit::Memory)
             }
