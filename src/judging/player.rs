@@ -57,6 +57,7 @@ pub struct Patience {
     seconds: Cell<f64>,
     any_sound_game: Cell<bool>,
     any_far_game: Cell<bool>,
+    first_hang: Cell<Option<State>>,
 }
 
 impl Patience {
@@ -82,6 +83,10 @@ impl Patience {
             State::Stopped(Limit::Memory) => (2.0 * RUNAWAY_SECONDS).min(limits.cpu_seconds),
             State::Stopped(Limit::Patience) => 0.0,
             State::Stopped(Limit::EndOfInput) => 0.02,
+            State::Stopped(Limit::Output) => {
+                let share = f64::from(limits.output_kb) / f64::from(Limits::default().output_kb);
+                (RUNAWAY_SECONDS * share).min(limits.cpu_seconds)
+            }
             State::Stopped(_) => RUNAWAY_SECONDS.min(limits.cpu_seconds),
             State::Waiting | State::Exited(_) | State::Crashed(_) => {
                 let far = state != State::Waiting || transcript.turns.len() > FAR_INPUTS;
@@ -89,6 +94,7 @@ impl Patience {
                 return self.any_sound_game.set(true);
             }
         };
+        self.first_hang.set(self.first_hang.get().or(is_time_out(state).then_some(state)));
         self.hangs.set(self.hangs.get() + u32::from(is_time_out(state)));
         self.seconds.set(self.seconds.get() + seconds);
     }
@@ -184,13 +190,15 @@ impl Sitting<'_> {
         let mut transcript = self.transcript().clone();
         let cut_short = match transcript.state {
             State::Stopped(Limit::Output) => !self.prints_little,
-            State::Stopped(Limit::EndOfInput) => false,
+            State::Stopped(Limit::EndOfInput | Limit::Patience) => false,
             // Which of these comes first within the short time is a matter of chance.
             State::Stopped(_) => true,
             State::Waiting | State::Exited(_) | State::Crashed(_) => false,
         };
         if self.hurried && cut_short {
-            transcript.state = State::Stopped(Limit::Patience);
+            // Where turns are short, a program that has hung before has done so again.
+            let as_before = self.patience.first_hang.get().filter(|_| self.prints_little);
+            transcript.state = as_before.unwrap_or(State::Stopped(Limit::Patience));
         }
         Played { setup: self.setup.clone(), transcript, script: None }
     }

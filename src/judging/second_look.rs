@@ -39,9 +39,14 @@ pub fn repeats(player: &Player<'_>, played: &Played) -> Result<bool> {
     Ok(again.state() == State::Stopped(Limit::Patience) || again.transcript.same_as(&played.transcript))
 }
 
-/// Leaves to a person each loss whose game goes another way the second time.
+/// Leaves to a person each loss whose game was cut short, or goes another way the second time.
 pub fn doubt_the_unrepeatable(player: &Player<'_>, outcomes: &mut [Outcome]) -> Result<()> {
     for outcome in outcomes.iter_mut().filter(|outcome| outcome.standing == Standing::Settled && outcome.share < 1.0) {
+        let unplayed =
+            outcome.exhibit.as_ref().is_some_and(|exhibit| exhibit.played.state() == State::Stopped(Limit::Patience));
+        if unplayed && player.has_had_a_sound_game() {
+            *outcome = outcome.clone().doubted(outcome.share, "It might have finished with more time.");
+        }
         // A hang is dear to repeat, and what an unpinned program was seen to do stands by itself.
         let is_repeatable =
             |played: &&Played| played.transcript.randomness.pinned && played.state().fault() != Some("Hangs");

@@ -4,7 +4,9 @@ use crate::mutants::{Mutant, grade_mutants, replay_of};
 use crate::support::{Desk, edited, fixture, fixture_text, item, shortfalls, submission};
 
 fn reading<'a>(graded: &'a serde_json::Value, topic: &str) -> &'a str {
-    graded["dialogue"].as_array().unwrap().iter().find(|each| each["topic"] == topic).unwrap()["found"].as_str().unwrap()
+    graded["dialogue"].as_array().unwrap().iter().find(|each| each["topic"] == topic).unwrap()["found"]
+        .as_str()
+        .unwrap()
 }
 
 #[test]
@@ -21,13 +23,18 @@ fn the_solution_earns_everything_on_every_pattern() {
 fn a_binary_is_played_and_its_source_items_are_left_to_a_person() {
     let desk = Desk::new();
     for (name, flag) in [("dynamic", "-O2"), ("static", "-static")] {
-        assert!(desk.process("g++").arg(fixture("hw5/solution.cpp")).args([flag, "-o", name]).status().unwrap().success());
+        assert!(
+            desk.process("g++").arg(fixture("hw5/solution.cpp")).args([flag, "-o", name]).status().unwrap().success()
+        );
     }
     let results = desk.grade(&["hw5", "dynamic", "static"]);
     for id in ["dynamic", "static"] {
         let graded = submission(&results, id);
         assert_eq!(graded["score"], 100, "{graded:#}");
-        assert_eq!(["replay", "in_place", "names"].map(|id| item(graded, id)["verdict"].clone()), ["pass", "review", "review"]);
+        assert_eq!(
+            ["replay", "in_place", "names"].map(|id| item(graded, id)["verdict"].clone()),
+            ["pass", "review", "review"]
+        );
     }
 }
 
@@ -36,8 +43,16 @@ fn each_fault_in_the_secret_costs_that_item_alone() {
     let mutants: &[Mutant] = &[
         (&[("srand(time(nullptr));", "")], "random_code:partial", "Call srand once"),
         (&[("srand(time(nullptr));", "srand(42);")], "random_code:partial", "Every run starts with"),
-        (&[("HIGHEST - LOWEST + 1", "HIGHEST - LOWEST + (place < 3)")], "random_code:partial", "6 never appeared in position 4"),
-        (&[("playRound(makeSecret());", "static string code = makeSecret();\n        playRound(code);")], "random_code:partial", "same secret as the first"),
+        (
+            &[("HIGHEST - LOWEST + 1", "HIGHEST - LOWEST + (place < 3)")],
+            "random_code:partial",
+            "6 never appeared in position 4",
+        ),
+        (
+            &[("playRound(makeSecret());", "static string code = makeSecret();\n        playRound(code);")],
+            "random_code:partial",
+            "same secret as the first",
+        ),
         (&[("\"\\nSecret code: \" << secret << ", "")], "random_code:partial", "not printed"),
         (&[("playRound(makeSecret());", "playRound(\"2514\");")], "random_code:fail", "always 2514"),
     ];
@@ -49,8 +64,19 @@ fn each_fault_in_checking_a_guess_costs_its_own_item() {
     let mutants: &[Mutant] = &[
         (&[("guess.size() != LENGTH", "guess.size() < LENGTH")], "valid_function:partial", "should have been refused"),
         (&[("digit > HIGHEST) {", "digit >= HIGHEST) {")], "valid_function:partial", "is valid, but it was not scored"),
-        (&[("while (cin >> guess && !isValid(guess)) {", "if (cin >> guess && !isValid(guess)) {"), ("Try again: \";", "Try again: \";\n        cin >> guess;")], "uses_valid:partial", "twice in a row"),
-        (&[("if (guess.size() != LENGTH) {", "if (stoi(guess) < 0 || guess.size() != LENGTH) {")], "uses_valid:partial", "Letters should be refused"),
+        (
+            &[
+                ("while (cin >> guess && !isValid(guess)) {", "if (cin >> guess && !isValid(guess)) {"),
+                ("Try again: \";", "Try again: \";\n        cin >> guess;"),
+            ],
+            "uses_valid:partial",
+            "twice in a row",
+        ),
+        (
+            &[("if (guess.size() != LENGTH) {", "if (stoi(guess) < 0 || guess.size() != LENGTH) {")],
+            "uses_valid:partial",
+            "Letters should be refused",
+        ),
     ];
     grade_mutants("hw5", mutants);
 }
@@ -61,10 +87,18 @@ fn each_fault_in_the_rounds_costs_that_item_alone() {
         (&[("turn <= GUESSES", "turn < GUESSES")], "replay:partial", "after 11 wrong guesses"),
         (&[("if (guess == secret) {", "if (guess == secret && turn < GUESSES) {")], "replay:partial", "as guess 12"),
         (&[("the code!\\n\";\n            return;", "the code!\\n\";")], "replay:partial", "the round went on"),
-        (&[("the code!\\n\";\n            return;", "the code!\\n\";\n            break;")], "replay:partial", "loss message too"),
+        (
+            &[("the code!\\n\";\n            return;", "the code!\\n\";\n            break;")],
+            "replay:partial",
+            "loss message too",
+        ),
         (&[("for (int turn = 1;", "for (static int turn = 1;")], "replay:partial", "reset the count"),
         (&[("cin && answer == \"y\"", "cin")], "replay:partial", "no answer ended it"),
-        (&[("cin >> answer;", "cin >> answer;\n        answer = answer == \"y\" ? \"n\" : \"y\";")], "replay:partial", "quits on \"y\""),
+        (
+            &[("cin >> answer;", "cin >> answer;\n        answer = answer == \"y\" ? \"n\" : \"y\";")],
+            "replay:partial",
+            "quits on \"y\"",
+        ),
     ];
     grade_mutants("hw5", mutants);
 }
@@ -72,8 +106,22 @@ fn each_fault_in_the_rounds_costs_that_item_alone() {
 #[test]
 fn a_fault_in_one_pattern_or_with_one_digit_is_found_and_can_be_replayed() {
     let mutants: &[Mutant] = &[
-        (&[("shared += min(inGuess, inSecret);", "shared += min(inGuess, inSecret) + (inSecret == 4 && inGuess == 3);")], "out_of_place:partial", "wrong on 4 of the 4,096 patterns"),
-        (&[("digit <= HIGHEST; digit++", "digit < HIGHEST; digit++"), ("shared - countInPlace(guess, secret)", "max(0, shared - countInPlace(guess, secret))")], "out_of_place:partial", "you said 0 out of place, and it is 1"),
+        (
+            &[(
+                "shared += min(inGuess, inSecret);",
+                "shared += min(inGuess, inSecret) + (inSecret == 4 && inGuess == 3);",
+            )],
+            "out_of_place:partial",
+            "wrong on 4 of the 4,096 patterns",
+        ),
+        (
+            &[
+                ("digit <= HIGHEST; digit++", "digit < HIGHEST; digit++"),
+                ("shared - countInPlace(guess, secret)", "max(0, shared - countInPlace(guess, secret))"),
+            ],
+            "out_of_place:partial",
+            "you said 0 out of place, and it is 1",
+        ),
     ];
     let (desk, results) = grade_mutants("hw5", mutants);
     let run = replay_of(&desk, item(submission(&results, "m0"), "out_of_place")).success();
@@ -86,7 +134,10 @@ fn a_dialogue_that_cannot_be_read_is_left_to_a_person() {
     let riddle = "cout << \"Wrong location: \" << \"qjzvk\"[countOutOfPlace(guess, secret)]";
     let desk = Desk::new();
     let solution = fixture_text("hw5/solution.cpp");
-    desk.write("riddle.cpp", edited(&solution, "cout << \"Wrong location: \" << countOutOfPlace(guess, secret)", riddle));
+    desk.write(
+        "riddle.cpp",
+        edited(&solution, "cout << \"Wrong location: \" << countOutOfPlace(guess, secret)", riddle),
+    );
     let results = desk.grade(&["hw5", "riddle.cpp"]);
     let graded = submission(&results, "riddle");
     assert_eq!(shortfalls(graded), "out_of_place:review");
@@ -97,9 +148,18 @@ fn a_dialogue_that_cannot_be_read_is_left_to_a_person() {
 fn other_rules_need_no_other_code() {
     let desk = Desk::new();
     desk.keypeg(&["new", "big", "--from", "hw5"]).assert().success();
-    let changed = |name: &str, edits: &[(&str, &str)]| edits.iter().fold(desk.read(name), |text, (from, to)| edited(&text, from, to));
-    desk.write("big/assignment.yaml", changed("big/assignment.yaml", &[("length: 4", "length: 5"), ("highest: 6", "highest: 8"), ("guesses: 12", "guesses: 10")]));
-    let right = changed("big/solution.cpp", &[("LENGTH = 4", "LENGTH = 5"), ("'6'", "'8'"), ("GUESSES = 12", "GUESSES = 10")]);
+    let changed = |name: &str, edits: &[(&str, &str)]| {
+        edits.iter().fold(desk.read(name), |text, (from, to)| edited(&text, from, to))
+    };
+    desk.write(
+        "big/assignment.yaml",
+        changed(
+            "big/assignment.yaml",
+            &[("length: 4", "length: 5"), ("highest: 6", "highest: 8"), ("guesses: 12", "guesses: 10")],
+        ),
+    );
+    let right =
+        changed("big/solution.cpp", &[("LENGTH = 4", "LENGTH = 5"), ("'6'", "'8'"), ("GUESSES = 12", "GUESSES = 10")]);
     desk.write("wrong.cpp", edited(&right, "min(inGuess, inSecret)", "inSecret ? inGuess : 0"));
     desk.write("right.cpp", right);
 

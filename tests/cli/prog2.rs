@@ -10,14 +10,24 @@ fn the_solution_earns_everything_as_a_source_and_as_a_binary() {
     assert!(desk.process("g++").arg(&source).args(["-O2", "-o", "built"]).status().unwrap().success());
     let results = desk.grade(&["prog2", source.to_str().unwrap(), "built"]);
     for id in ["solution", "built"] {
-        assert_eq!((shortfalls(submission(&results, id)), &submission(&results, id)["score"]), (String::new(), &55.into()));
+        assert_eq!(
+            (shortfalls(submission(&results, id)), &submission(&results, id)["score"]),
+            (String::new(), &55.into())
+        );
     }
 }
 
 #[test]
 fn a_static_binary_is_graded_and_what_needs_pinning_is_left_to_a_person() {
     let desk = Desk::new();
-    assert!(desk.process("g++").arg(fixture("prog2/solution.cpp")).args(["-static", "-o", "built"]).status().unwrap().success());
+    assert!(
+        desk.process("g++")
+            .arg(fixture("prog2/solution.cpp"))
+            .args(["-static", "-o", "built"])
+            .status()
+            .unwrap()
+            .success()
+    );
     let results = desk.grade(&["prog2", "built"]);
     assert_eq!(shortfalls(submission(&results, "built")), "random_secret:review distinct_digits:review");
 }
@@ -27,12 +37,28 @@ fn each_fault_costs_its_own_item() {
     let mutants: &[Mutant] = &[
         (&[("string choice;", "srand(time(0)); string choice;")], "random_secret:fail", "the call to srand"),
         (&[("secret = randomSecret();", "secret = \"367\";")], "random_secret:fail", "never calls rand()"),
-        (&[("secret.find(digit) == string::npos", "secret.empty() || secret.back() != digit")], "distinct_digits:fail", "is 363"),
+        (
+            &[("secret.find(digit) == string::npos", "secret.empty() || secret.back() != digit")],
+            "distinct_digits:fail",
+            "is 363",
+        ),
         (&[("Good luck!", "Have fun!")], "instructions:partial", "expected \"Good luck!\""),
-        (&[("readDigits(secret);", "readDigits(secret); secret = randomSecret();")], "set_mode:fail", "should have won"),
-        (&[("} else if (guess.find", "} if (guess.find")], "out_of_place:partial", "counts digits in place as out of place too"),
+        (
+            &[("readDigits(secret);", "readDigits(secret); secret = randomSecret();")],
+            "set_mode:fail",
+            "should have won",
+        ),
+        (
+            &[("} else if (guess.find", "} if (guess.find")],
+            "out_of_place:partial",
+            "counts digits in place as out of place too",
+        ),
         (&[("int inPlace = 0;", "static int inPlace = 0;")], "in_place:partial", "does not reset a count"),
-        (&[("<< inPlace << setw(11) << outOfPlace", "<< outOfPlace << setw(11) << inPlace")], "in_place:partial out_of_place:partial", "each other's label"),
+        (
+            &[("<< inPlace << setw(11) << outOfPlace", "<< outOfPlace << setw(11) << inPlace")],
+            "in_place:partial out_of_place:partial",
+            "each other's label",
+        ),
         (&[("are: \" << secret", "are: \" << secret.substr(1)")], "reveal:fail", "should have been shown"),
         (&[("guess == \"999\"", "(guess == \"999\" && move == 1)")], "quit:partial", "on move 4"),
         (&[("***\\n\";\n            return;", "***\\n\";\n            break;")], "win:fail", "loss message too"),
@@ -46,16 +72,41 @@ fn each_fault_costs_its_own_item() {
 #[test]
 fn what_the_handout_leaves_open_costs_nothing() {
     let mutants: &[Mutant] = &[
-        (&[("setw(6)", "\"\\t\""), ("The program indicates", "Program indicates"), ("\"Program: 2", "\"Lab 7, 2pm\\nProgram: 2")], "", ""),
-        (&[("<< secret << \"\\n\";", "<< secret[0] << \", \" << secret[1] << \" and \" << secret[2] << \"\\n\"; move++;")], "", ""),
-        (&[("next time.\\n\"", "next time. It was \" << secret"), ("return 0;", "cin.ignore(); cin.get(); return 1;")], "", ""),
+        (
+            &[
+                ("setw(6)", "\"\\t\""),
+                ("The program indicates", "Program indicates"),
+                ("\"Program: 2", "\"Lab 7, 2pm\\nProgram: 2"),
+            ],
+            "",
+            "",
+        ),
+        (
+            &[(
+                "<< secret << \"\\n\";",
+                "<< secret[0] << \", \" << secret[1] << \" and \" << secret[2] << \"\\n\"; move++;",
+            )],
+            "",
+            "",
+        ),
+        (
+            &[
+                ("next time.\\n\"", "next time. It was \" << secret"),
+                ("return 0;", "cin.ignore(); cin.get(); return 1;"),
+            ],
+            "",
+            "",
+        ),
     ];
     grade_mutants("prog2", mutants);
 }
 
 #[test]
 fn the_replay_command_of_a_lost_point_shows_the_wrong_turn() {
-    let (desk, results) = grade_mutants("prog2", &[(&[("} else if (guess.find", "} if (guess.find")], "out_of_place:partial", "you said 1")]);
+    let (desk, results) = grade_mutants(
+        "prog2",
+        &[(&[("} else if (guess.find", "} if (guess.find")], "out_of_place:partial", "you said 1")],
+    );
     let run = replay_of(&desk, item(submission(&results, "m0"), "out_of_place")).code(1);
     let shown = String::from_utf8_lossy(&run.get_output().stdout);
     assert!(shown.contains("expected |") && shown.contains('^'), "{shown}");

@@ -6,17 +6,26 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::{Desk, item, submission};
 
-const PLAYED: [&str; 7] = ["instructions", "random_code", "valid_function", "uses_valid", "in_place", "out_of_place", "replay"];
+const PLAYED: [&str; 7] =
+    ["instructions", "random_code", "valid_function", "uses_valid", "in_place", "out_of_place", "replay"];
 
 /// The two labels, the prompt, and the messages for an invalid guess, a win and a loss.
 const WORDS: [[&str; 6]; 5] = [
     ["right place", "wrong place", "Guess %d: ", "Invalid guess.", "You win!", "You lose. It was"],
     ["exact", "near", "#%d> ", "?", "Congratulations", "Out of guesses:"],
-    ["in the correct spot", "not in the correct spot", "Turn %d of 12? ", "Use 4 digits from 1 to 6.", "Solved.", "The code was"],
+    [
+        "in the correct spot",
+        "not in the correct spot",
+        "Turn %d of 12? ",
+        "Use 4 digits from 1 to 6.",
+        "Solved.",
+        "The code was",
+    ],
     ["oikein", "väärässä paikassa", "Arvaus %d: ", "Virheellinen arvaus.", "Voitit!", "Hävisit. Koodi oli"],
     ["zorp", "blick", "Fnord %d: ", "Glarb!", "Wibble wibble!", "Snork"],
 ];
-const SECRETS: [&str; 4] = ["Secret: %c%c%c%c", "%c %c %c %c", "[debug 7] (%c, %c, %c, %c) is hidden", "a1=%c a2=%c a3=%c a4=%c"];
+const SECRETS: [&str; 4] =
+    ["Secret: %c%c%c%c", "%c %c %c %c", "[debug 7] (%c, %c, %c, %c) is hidden", "a1=%c a2=%c a3=%c a4=%c"];
 /// The question, and the keys that play again and quit.
 const KEYS: [[&str; 3]; 6] = [
     ["Play again? (y/n) ", "y", "n"],
@@ -37,7 +46,13 @@ const FAULTS: [(&str, &str); 5] = [
 
 fn config() -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(16, |cases| cases.parse().unwrap());
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {

@@ -119,7 +119,10 @@ impl Program {
         let scorers = if routines.iter().any(|routine| routine.compares) {
             routines.clone()
         } else {
-            routines::routines(&syntax, &symbols, &trace(true)?)
+            // Where no random value is seen, any second parameter may be the secret.
+            let mut scorers = routines::routines(&syntax, &symbols, &trace(true)?);
+            scorers.iter_mut().for_each(|routine| routine.given.secret |= routine.parameters >= 2);
+            scorers
         };
         let mentions = variables::mentions(&syntax, &symbols);
         Ok(Self {

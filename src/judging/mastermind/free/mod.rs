@@ -44,7 +44,10 @@ pub fn examine(game: &Game, player: &Player<'_>, background: Background<'_>) -> 
 
 fn play(game: &Game, player: &Player<'_>, background: Background<'_>, report: &mut Report) -> Step<()> {
     let Some(dialogue) = opening::find(game, player)? else { return no_game(game, player, report) };
-    let table = with_secret(Table::new(game, player, dialogue))?;
+    let mut table = with_secret(Table::new(game, player, dialogue))?;
+    if table.dialogue.telling != Telling::Unknown {
+        table.playable = opening::playable(&table)?;
+    }
     let secret_line = describe(&table, report)?;
     report.add(
         GameCheck::Instructions,

@@ -4,13 +4,13 @@
 
 use super::guesses;
 use super::keys::{self, Visit};
-use super::table::{Dialogue, Step, Style, Table, Telling};
+use super::table::{Dialogue, Seat, Step, Style, Table, Telling};
 use crate::data::pins::Pins;
 use crate::data::transcript::State;
 use crate::judging::mastermind::locator::Locator;
 use crate::judging::mastermind::screen::Screen;
 use crate::judging::player::Player;
-use crate::rules::mastermind::Game;
+use crate::rules::mastermind::{Code, Game};
 
 /// Enough that each digit of a random secret differs somewhere.
 pub const SEEDS: u32 = 6;
@@ -88,15 +88,49 @@ fn asks_each_digit(whole: &Table<'_>, per_line: &Table<'_>) -> Step<bool> {
     Ok(!apart.tokens.is_empty() && whole.open(&Pins::seed(1))?.enter(&guess)?.text.ends_with(&apart.text))
 }
 
+/// Whether a code avoids the lowest and the highest digit, which a faulty check may refuse.
+fn is_inside(game: &Game, code: &Code) -> bool {
+    !code.contains(&game.lowest) && !code.contains(&game.highest)
+}
+
+fn sit_inside<'a>(table: &'a Table<'_>) -> Step<Option<(Seat<'a>, Code)>> {
+    table
+        .sit_where(1, |secret| is_inside(table.game, secret))?
+        .map_or_else(|| table.sit_where(1, |_| true), |found| Ok(Some(found)))
+}
+
+/// The rules less the lowest or the highest digit, where guesses that hold it get one reply whatever they score.
+pub fn playable(table: &Table<'_>) -> Step<Game> {
+    let (game, mut playable) = (table.game, *table.game);
+    for edge in [game.lowest, game.highest] {
+        let mut gists = Vec::new();
+        for shift in [0, 1] {
+            let Some((mut seat, secret)) = table.sit_where(1, |secret| is_inside(game, secret))? else {
+                return Ok(playable);
+            };
+            let moved =
+                |digit: &u8| game.lowest + 1 + (digit - game.lowest - 1 + shift) % (game.highest - game.lowest - 1);
+            let guess = secret.iter().map(moved).collect::<Code>().with(0, edge).to_string();
+            gists.push(seat.enter(&guess)?.gist(&[&guess, &secret.to_string()]));
+        }
+        if gists[0] == gists[1] && playable.digits().len() > 4 {
+            (playable.lowest, playable.highest) =
+                (playable.lowest + u8::from(edge == game.lowest), playable.highest - u8::from(edge == game.highest));
+        }
+    }
+    Ok(playable)
+}
+
 /// Whether the reply depends on the guess, after this many wrong ones.
 fn takes_guess(table: &Table<'_>, earlier: usize) -> Step<bool> {
     let is_known = table.dialogue.telling != Telling::Unknown;
     let mut gists = Vec::new();
     for attempt in 0..if is_known { 2 } else { BLIND_GUESSES } {
         let blind = || Ok(Some((table.open(&Pins::seed(1))?, guesses::blind(table.game)[attempt + 1])));
-        let found: Step<_> = if is_known { table.sit_where(1, |_| true) } else { blind() };
+        let found: Step<_> = if is_known { sit_inside(table) } else { blind() };
         let Some((mut seat, secret)) = found? else { return Ok(false) };
-        let misses = if is_known { guesses::wrong(table.game, &secret) } else { guesses::blind(table.game) };
+        let mut misses = if is_known { guesses::wrong(table.game, &secret) } else { guesses::blind(table.game) };
+        misses.sort_by_key(|miss| is_known && !is_inside(table.game, miss));
         let guess = match misses.iter().skip(1).find(|miss| miss[0] == secret[0]) {
             Some(miss) if is_known && attempt == 1 => miss.to_string(),
             _ => secret.to_string(),

@@ -79,6 +79,8 @@ pub struct Dialogue {
 
 pub struct Table<'a> {
     pub game: &'a Game,
+    /// The rules less any digit that the program wrongly refuses, so that this fault spoils no other experiment.
+    pub playable: Game,
     pub player: &'a Player<'a>,
     pub dialogue: Dialogue,
     /// The first secret under each seed tried so far.
@@ -99,11 +101,11 @@ pub struct Seat<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(game: &'a Game, player: &'a Player<'a>, dialogue: Dialogue) -> Self {
-        Self { game, player, dialogue, secrets: RefCell::default(), has_distinct: Cell::default() }
+        Self { game, playable: *game, player, dialogue, secrets: RefCell::default(), has_distinct: Cell::default() }
     }
 
     pub fn valid(&self, shown: Option<&str>) -> Option<Code> {
-        Code::parse(shown?).filter(|code| self.game.allows(code))
+        Code::parse(shown?).filter(|code| self.playable.allows(code))
     }
 
     /// A game that stands at its first guess, with no secret yet.
@@ -134,7 +136,7 @@ impl<'a> Table<'a> {
     /// The reply to the last guess of a round that is played without knowing its secret.
     pub fn lose_blind(&self, pins: &Pins) -> Step<Screen> {
         let (mut seat, mut last) = (self.open(pins)?, Screen::default());
-        for guess in super::guesses::blind(self.game).iter().take(self.game.guesses) {
+        for guess in super::guesses::blind(&self.playable).iter().take(self.game.guesses) {
             last = seat.enter(&guess.to_string())?;
         }
         Ok(last)
@@ -179,7 +181,7 @@ impl<'a> Table<'a> {
     pub fn sit_usual(&self) -> Step<(Seat<'_>, Code)> {
         if self.dialogue.telling == Telling::Unknown {
             // Experiments that compare two replies need only some valid code.
-            return Ok((self.sit(&Pins::seed(1))?, super::guesses::blind(self.game)[0]));
+            return Ok((self.sit(&Pins::seed(1))?, super::guesses::blind(&self.playable)[0]));
         }
         let distinct =
             if self.has_distinct_secrets()? { self.sit_where(1, |secret| !secret.has_repeat())? } else { None };

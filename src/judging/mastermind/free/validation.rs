@@ -147,7 +147,7 @@ impl<'a> Prober<'a> {
             let guess = match miss {
                 0 => secret,
                 _ if rest => secret.with(last, other.unwrap_or(secret[last])),
-                _ => guesses::wrong(self.table.game, &secret)[miss],
+                _ => guesses::wrong(&self.table.playable, &secret)[miss],
             };
             let screen = if rest { seat.answer(&[guess[last].to_string()])? } else { seat.enter(&guess.to_string())? };
             gists.push(screen.gist(&[&guess.to_string(), &secret.to_string()]));
@@ -207,8 +207,9 @@ pub fn check(table: &Table<'_>, background: Background<'_>) -> Step<Validation> 
         }
     }
     let flaw = caught.flaw;
-    let one_wrong =
-        |seat: &mut Seat<'_>, secret: &Code| seat.enter(&guesses::wrong(table.game, secret)[0].to_string()).map(drop);
+    let one_wrong = |seat: &mut Seat<'_>, secret: &Code| {
+        seat.enter(&guesses::wrong(&table.playable, secret)[0].to_string()).map(drop)
+    };
     let later = prober.try_after(flaw, &one_wrong)?;
     if !matches!(later.reception, Reception::Refused) {
         asks_again.push(scored(ASKS_ONCE, "Checks only the first guess of a round", " as the second guess", &later));

@@ -116,7 +116,7 @@ impl<'a> Flow<'a> {
             // These limits ask whether it is a digit or how long it is, and not which digit it is.
             let text = limit.text().trim_matches('\'');
             let general = among(text, "0 9 10 48 57") || (text.len() > 2 && text.trim_matches(['0', '9']).len() <= 1);
-            if !(limit.kind() == "char_literal" && !is_digit(limit)) {
+            if limit.kind() != "char_literal" || is_digit(limit) {
                 self.note_test(node, labels, if general { Scrutiny::Form } else { Scrutiny::Range });
             }
         } else if is_digit(limit) {

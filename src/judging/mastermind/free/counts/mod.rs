@@ -38,7 +38,7 @@ impl Counts {
         let readers = Reader::learn(&samples);
         let mut seat = table.open(&Pins::seed(1))?;
         let opening = Screen::of(&seat.transcript().turns);
-        let blind: Vec<Screen> = guesses::blind(table.game)
+        let blind: Vec<Screen> = guesses::blind(&table.playable)
             .iter()
             .take(if samples.is_empty() { 3 } else { 0 })
             .map(|guess| seat.enter(&guess.to_string()))
@@ -85,7 +85,7 @@ impl Counts {
         let (mut seat, secret) = found.map_or_else(|| table.sit_usual(), Ok)?;
         let guess = sample
             .filter(|sample| sample.secret == secret)
-            .map_or_else(|| guesses::wrong(table.game, &secret)[0], |sample| sample.guess);
+            .map_or_else(|| guesses::wrong(&table.playable, &secret)[0], |sample| sample.guess);
         seat.enter(&guess.to_string())?;
         let score = secret.score(&guess);
         Ok((

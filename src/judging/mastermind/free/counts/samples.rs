@@ -32,7 +32,7 @@ impl Sample {
 
 /// Plays guesses on which most wrong methods are still right, and spreads them over every score.
 pub fn gather(table: &Table<'_>, refusals: &Refusals) -> Step<Vec<Sample>> {
-    let (game, mut choices) = (table.game, Pcg32::seed_from_u64(11));
+    let (game, mut choices) = (&table.playable, Pcg32::seed_from_u64(11));
     let mut seen: [BTreeMap<Score, usize>; 2] = Default::default();
     let (mut samples, mut seed) = (Vec::new(), 1);
     let games = GAMES_PER_DIGIT * game.length;

@@ -147,7 +147,7 @@ impl<'a> Endings<'a> {
 
     /// Plays up to `most` wrong guesses that the program takes, and stops where the round ends.
     pub fn miss(&self, seat: &mut Seat<'_>, secret: &Code, most: usize) -> Step<Loss> {
-        let game = self.table.game;
+        let game = &self.table.playable;
         let misses = if self.table.dialogue.telling == Telling::Unknown {
             guesses::blind(game)
         } else {
