@@ -67,9 +67,14 @@ impl Run<'_> {
         (header.title, header.late) = (assignment.title().to_owned(), assignment.file.late);
         header.edition = self.judge.fingerprint(&Work::Executable(Vec::new()));
 
-        let count = intake.entries.len();
+        let known: Vec<String> =
+            intake.entries.iter().map(|entry| entry.id.clone()).filter(|id| class.records.contains_key(id)).collect();
         let (tasks, amended) = self.plan(&mut class, intake.entries);
-        (self.tell)(Event::Planned { to_grade: tasks.len(), reused: count - tasks.len() });
+        // Only what was saved can be unchanged. Work with no program has no key, and no task either.
+        let is_reused = |id: &&String| {
+            class.records.get(*id).is_some_and(|record| !record.key.is_empty() || amended.binary_search(id).is_err())
+        };
+        (self.tell)(Event::Planned { to_grade: tasks.len(), reused: known.iter().filter(is_reused).count() });
         class.header.unfinished = tasks.iter().map(|task| &task.record.judged.id).chain(&amended).cloned().collect();
         self.save_header(&class.header, &mut saved)?;
         amended.iter().try_for_each(|id| self.save(&class.records[id]))?;
@@ -118,6 +123,10 @@ impl Run<'_> {
             let old = class.records.remove(&id);
             // A loose file that replaces a download's entry is still that student's.
             let known = old.as_ref().map(|old| old.handed_in.clone()).unwrap_or_default();
+            if known.late.is_some() && lms.is_none() {
+                let warning = format!("`{id}` was late, and no longer is, since a loose file has no date");
+                (self.tell)(Event::Warning(warning));
+            }
             let handed_in = HandedIn { name: name.or(known.name), lms: lms.or(known.lms), late, notes };
             let judged = Submission { id: id.clone(), digest, ..Submission::default() };
             let mut record = Record { handed_in, key: String::new(), edition: class.header.edition.clone(), judged };

@@ -75,7 +75,7 @@ pub fn run(grade: &Grade) -> Result<Status> {
     if grade.json {
         store::write_json(&results, Stdout).map_err(|cause| Error::Judge(cause.to_string()))?;
     } else {
-        output::print(&readable(&results, &graded, &given))?;
+        output::print_fitted(&readable(&results, &graded, &given))?;
     }
     results.warnings.iter().for_each(|warning| output::warning(warning));
     grade.advise(&results, graded.len());

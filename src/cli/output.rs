@@ -6,10 +6,19 @@ use anstyle::{AnsiColor, Style};
 
 use crate::data::error::{Error, Result};
 use crate::data::text::{self, visible};
+use crate::reports::terminal;
 
 /// Prints text that may hold colours. A stranger's text in it must already be `visible`.
 pub fn print(text: &str) -> Result<()> {
     print_while_read(text).map(drop)
+}
+
+/// Prints a report. Its sentences are fitted to a terminal, and left whole for a file or a pipe.
+pub fn print_fitted(text: &str) -> Result<()> {
+    match terminal_size::terminal_size_of(io::stdout()) {
+        Some((columns, _)) => print(&terminal::fold(text, columns.0.into())),
+        None => print(text),
+    }
 }
 
 /// Prints, and says whether anyone is still reading.

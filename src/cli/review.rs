@@ -13,8 +13,8 @@ use crate::class::overrides::{LateRuling, Override};
 use crate::data::error::{Error, Result};
 use crate::data::points::Points;
 use crate::data::results::{Item, Late, Results, Submission};
-use crate::data::text::plural;
-use crate::reports::terminal;
+use crate::data::text::{one_line, plural};
+use crate::reports::{html, terminal};
 
 /// Walk through the items that need a person
 #[derive(Args)]
@@ -32,8 +32,16 @@ enum Matter<'a> {
     Late(&'a Late),
 }
 
+impl<'a> Matter<'a> {
+    fn item(self) -> Option<&'a Item> {
+        if let Self::Item(item) = self { Some(item) } else { None }
+    }
+}
+
 enum Answer {
     Decided(Override),
+    /// This item and the submission's later ones keep their provisional scores.
+    KeepAll(Override),
     Skip,
     Next,
     Quit,
@@ -50,8 +58,7 @@ pub fn run(review: &Review) -> Result<Status> {
     }
     let mut decided = 0;
     for (at, submission) in open.iter().enumerate() {
-        let (heading, context) = (terminal::heading(submission), terminal::context(submission));
-        output::print(&format!("[{} of {}] {heading}{context}", at + 1, open.len()))?;
+        output::print_fitted(&format!("[{} of {}] {}", at + 1, open.len(), introduction(folder, submission)))?;
         let before = decided;
         let goes_on = walk(folder, submission, &mut decided);
         if decided > before {
@@ -65,6 +72,17 @@ pub fn run(review: &Review) -> Result<Status> {
     let left = open.iter().map(|each| matters(each).count()).sum::<usize>() - decided;
     output::print(&format!("{} saved, {left} still open.\n", plural(decided, "decision")))?;
     Ok(Status::Done)
+}
+
+/// Who it is, where their source can be read, and what bears on the questions to come.
+fn introduction(folder: &Path, submission: &Submission) -> String {
+    let page = one_line(folder.join(html::student_page(&submission.id)).display().to_string());
+    let context = if submission.items.iter().any(Item::is_open) {
+        terminal::context(submission)
+    } else {
+        terminal::context(&Submission { dialogue: Vec::new(), compiler_output: String::new(), ..submission.clone() })
+    };
+    format!("{}  In full: {page}\n{context}", terminal::heading(submission))
 }
 
 /// Brings `results.json` and the report up to date with the overrides file.
@@ -83,25 +101,36 @@ fn matters(submission: &Submission) -> impl Iterator<Item = Matter<'_>> {
 
 /// Asks about one submission, and returns whether to go on to the next.
 fn walk(folder: &Path, submission: &Submission, decided: &mut usize) -> Result<bool> {
-    for matter in matters(submission) {
-        let decision = match ask(submission, matter)? {
-            Answer::Decided(decision) => decision,
+    let mut ahead = matters(submission);
+    while let Some(matter) = ahead.next() {
+        let (decision, others) = match ask(submission, matter)? {
+            Answer::Decided(decision) => (decision, Vec::new()),
+            Answer::KeepAll(decision) => (decision, ahead.by_ref().filter_map(Matter::item).collect()),
             Answer::Skip => continue,
             Answer::Next => return Ok(true),
             Answer::Quit => return Ok(false),
         };
-        let earlier = match matter {
-            Matter::Item(item) => item.decision.as_ref().map(|earlier| earlier.comment.clone()),
-            Matter::Late(_) => None,
-        };
-        let earlier = earlier.filter(|comment| !comment.is_empty());
+        let earlier = matter.item().and_then(earlier_comment);
         let blank = if earlier.is_some() { "Enter keeps the earlier one" } else { "Enter for none" };
         let comment = prompt(&format!("Comment for the student ({blank}): "))?.filter(|line| !line.is_empty());
-        let (id, digest) = (submission.id.clone(), Some(submission.digest.clone()));
-        publish::open(folder)?.decide(Override { submission: id, digest, comment: comment.or(earlier), ..decision })?;
-        *decided += 1;
+        let kept =
+            others.into_iter().map(|item| Override { comment: earlier_comment(item), ..scored(item, item.score) });
+        let store = publish::open(folder)?;
+        for decision in [Override { comment: comment.or(earlier), ..decision }].into_iter().chain(kept) {
+            let (id, digest) = (submission.id.clone(), Some(submission.digest.clone()));
+            store.decide(Override { submission: id, digest, ..decision })?;
+            *decided += 1;
+        }
     }
     Ok(true)
+}
+
+fn earlier_comment(item: &Item) -> Option<String> {
+    item.decision.as_ref().map(|earlier| earlier.comment.clone()).filter(|comment| !comment.is_empty())
+}
+
+fn scored(item: &Item, score: Points) -> Override {
+    Override { item: Some(item.id.clone()), score: Some(score), ..Override::default() }
 }
 
 fn ask(submission: &Submission, matter: Matter<'_>) -> Result<Answer> {
@@ -114,9 +143,10 @@ fn ask(submission: &Submission, matter: Matter<'_>) -> Result<Answer> {
             (String::new(), format!("Late: c to confirm the {}% penalty, or e to excuse it", late.penalty_percent))
         }
     };
-    output::print(&format!("\n{shown}"))?;
+    let all = if matter.item().is_some() { "a keeps all that are left, " } else { "" };
+    output::print_fitted(&format!("\n{shown}({all}Enter skips, n next student, q quits)\n"))?;
     loop {
-        let Some(line) = prompt(&format!("{choices} (Enter skips, n next student, q quits): "))? else {
+        let Some(line) = prompt(&format!("{choices}: "))? else {
             return Ok(Answer::Quit);
         };
         match understand(&line, matter) {
@@ -130,17 +160,17 @@ fn ask(submission: &Submission, matter: Matter<'_>) -> Result<Answer> {
 
 fn understand(line: &str, matter: Matter<'_>) -> Option<Answer> {
     let late = |ruling| Answer::Decided(Override { late: Some(ruling), ..Override::default() });
-    let scored = |item: &Item, score: Points| {
-        Answer::Decided(Override { item: Some(item.id.clone()), score: Some(score), ..Override::default() })
-    };
     Some(match (line.to_lowercase().as_str(), matter) {
         ("" | "s" | "skip", _) => Answer::Skip,
         ("n" | "next", _) => Answer::Next,
         ("q" | "quit", _) => Answer::Quit,
         ("c" | "confirm", Matter::Late(_)) => late(LateRuling::Confirmed),
         ("e" | "excuse", Matter::Late(_)) => late(LateRuling::Excused),
-        ("k" | "keep", Matter::Item(item)) => scored(item, item.score),
-        (number, Matter::Item(item)) => scored(item, number.parse().ok().filter(|score| *score <= item.max_score)?),
+        ("k" | "keep", Matter::Item(item)) => Answer::Decided(scored(item, item.score)),
+        ("a" | "all", Matter::Item(item)) => Answer::KeepAll(scored(item, item.score)),
+        (number, Matter::Item(item)) => {
+            Answer::Decided(scored(item, number.parse().ok().filter(|score| *score <= item.max_score)?))
+        }
         (_, Matter::Late(_)) => return None,
     })
 }

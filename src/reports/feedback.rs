@@ -1,10 +1,12 @@
 //! What a student is told, and the same as plain text.
 
+use std::path::Path;
+
 use anstream::adapter::strip_str;
 
 use super::summary::title;
 use super::terminal;
-use crate::data::results::{Item, Submission, Verdict};
+use crate::data::results::{Item, REPLAY_LEAD, Submission, Verdict};
 use crate::data::text::one_line;
 
 /// Starts every feedback file, and tells it from a file of the instructor's own.
@@ -34,7 +36,22 @@ pub fn items(submission: &Submission) -> Vec<Item> {
             }
         });
     }
+    for item in &mut shown {
+        name_own_file(item, own_file(submission));
+    }
     shown
+}
+
+/// The student has their program under its own name, and not under the one that a download gave it.
+pub fn own_file(submission: &Submission) -> Option<&Path> {
+    if let [only] = &submission.sources[..] { Some(Path::new(&only.name)) } else { None }
+}
+
+fn name_own_file(item: &mut Item, file: Option<&Path>) {
+    if let Some((reason, command)) = item.message.rsplit_once(REPLAY_LEAD) {
+        item.message = format!("{reason}{REPLAY_LEAD}{}", terminal::with_program(command, file));
+    }
+    item.evidence.iter_mut().for_each(|game| game.replay = terminal::with_program(&game.replay, file));
 }
 
 /// The feedback file of a submission whose rubric, as [`items`] gives it, is `items`.

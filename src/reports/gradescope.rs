@@ -1,10 +1,9 @@
 //! Gradescope's `results.json`, which the student reads.
 
-use std::path::Path;
-
 use anstream::adapter::strip_str;
 use serde_json::{Value, json};
 
+use super::feedback::own_file;
 use super::summary::title;
 use super::terminal;
 use crate::data::results::{Item, Submission};
@@ -32,8 +31,7 @@ fn test(submission: &Submission, item: &Item) -> Value {
         let comment = item.decision.as_ref().map_or("", |decision| &decision.comment);
         format!("The details of this item are hidden.\n{}", visible(comment))
     } else {
-        let own_file = if let [only] = &submission.sources[..] { Some(Path::new(&only.name)) } else { None };
-        terminal::explanation(submission, item, own_file)
+        terminal::explanation(submission, item, own_file(submission))
     };
     json!({
         "name": one_line(title(item)),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::data::points::Points;
-use crate::data::results::{Item, Results, Submission};
+use crate::data::results::{Evidence, Item, Results, Submission};
 
 const BANDS: usize = 10;
 
@@ -17,7 +17,7 @@ pub struct Summary<'a> {
     pub distribution: Vec<Band>,
     /// In the rubric's order.
     pub items: Vec<ItemLoss<'a>>,
-    /// Commonest first.
+    /// Commonest first, and of those the costliest.
     pub faults: Vec<Fault<'a>>,
     /// Who needs a person, in order of id.
     pub open: Vec<Open<'a>>,
@@ -80,6 +80,17 @@ pub fn title(item: &Item) -> &str {
     if item.title.is_empty() { &item.id } else { &item.title }
 }
 
+/// Whether an item has lost points for good, which an open one has not.
+pub fn is_lost(item: &Item) -> bool {
+    item.score < item.max_score && !item.is_open()
+}
+
+/// How a game ended, unless the item's message says so already, perhaps within a longer sentence.
+pub fn untold_ending<'a>(item: &Item, evidence: &'a Evidence) -> Option<&'a str> {
+    let is_told = |ending: &str| item.message.to_lowercase().contains(ending.to_lowercase().trim_end_matches('.'));
+    evidence.ending.as_deref().filter(|ending| !is_told(ending))
+}
+
 fn mean(scores: &[Points]) -> Points {
     Points::new(scores.iter().copied().sum::<Points>().as_f64() / scores.len().max(1) as f64)
 }
@@ -105,7 +116,7 @@ fn losses(all: &[Submission]) -> Vec<ItemLoss<'_>> {
             found.push(ItemLoss { id, title, max_score, lost: Points::ZERO, students: 0 });
             found.len() - 1
         });
-        if item.score < item.max_score {
+        if is_lost(item) {
             found[at].lost = found[at].lost + (item.max_score - item.score);
             found[at].students += 1;
         }
@@ -115,14 +126,19 @@ fn losses(all: &[Submission]) -> Vec<ItemLoss<'_>> {
 
 fn faults(all: &[Submission]) -> Vec<Fault<'_>> {
     let mut by_name: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut costs: BTreeMap<&str, Points> = BTreeMap::new();
     for submission in all {
         let costly = submission.items.iter().filter(|item| item.score < item.max_score);
+        for (item, name) in costly.clone().flat_map(|item| item.faults.iter().map(move |name| (item, name))) {
+            let cost = costs.entry(name).or_default();
+            *cost = *cost + (item.max_score - item.score);
+        }
         for name in costly.flat_map(|item| &item.faults).collect::<BTreeSet<_>>() {
             by_name.entry(name).or_default().push(&submission.id);
         }
     }
     let mut found: Vec<Fault<'_>> = by_name.into_iter().map(|(name, ids)| Fault { name, ids }).collect();
-    found.sort_by_key(|fault| Reverse(fault.ids.len()));
+    found.sort_by_key(|fault| Reverse((fault.ids.len(), costs[fault.name])));
     found
 }
 
@@ -140,12 +156,14 @@ fn open(submission: &Submission) -> Open<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::results::Verdict;
 
     fn class(scores: &[f64]) -> Results {
         let submission = |(at, score): (usize, &f64)| {
             let (score, max_score) = (Points::new(*score), Points::new(55.0));
             let faults = vec!["Hangs".to_owned(), "Hangs".to_owned()];
-            let item = Item { id: "game".to_owned(), score, max_score, faults, ..Item::default() };
+            let item =
+                Item { id: "game".to_owned(), score, max_score, faults, verdict: Verdict::Fail, ..Item::default() };
             Submission { id: format!("s{at}"), score, max_score, items: vec![item], ..Submission::default() }
         };
         Results { submissions: scores.iter().enumerate().map(submission).collect(), ..Results::default() }
@@ -166,6 +184,13 @@ mod tests {
         assert_eq!(summary.faults[0].ids, ["s0", "s2", "s3"]);
         assert_eq!((summary.items[0].students, summary.items[0].lost), (3, Points::new(105.0)));
         assert_eq!((summary.mean, summary.median), (Points::new(28.75), Points::new(25.0)));
+    }
+
+    #[test]
+    fn points_that_wait_for_review_are_not_yet_lost() {
+        let mut results = class(&[0.0, 50.0]);
+        results.submissions[0].items[0].verdict = Verdict::Review;
+        assert_eq!(Summary::of(&results).items[0].lost, Points::new(5.0));
     }
 
     #[test]

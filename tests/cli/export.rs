@@ -112,6 +112,13 @@ fn a_gradebook_stays_as_a_spreadsheet_saved_it() {
 }
 
 #[test]
+fn a_replaced_grade_is_listed_even_if_it_was_no_number() {
+    let desk = decided(&["1", "2", "3"]);
+    let run = export(&desk, "Student,ID,Section,Lab\nAnn,1,A,B+\nBo,2,A,7.50\nCy,3,A,Needs Grading\n", &[]);
+    run.success().stderr(contains("replaced (1):\n  line 2: Ann (1), B+ to 7.5"));
+}
+
+#[test]
 fn a_cell_is_kept_where_the_owner_is_excused_or_in_doubt() {
     let desk = decided(&["ann", "bo", "2", "Cy Young", "3"]);
     let gradebook = "Student,ID,SIS Login ID,Section,Lab\nAnn,1,ann,A,EX\nBo,2,bo,A,4\nCy Young,3,cy,A,\nDi,4,3,A,\n";
@@ -127,12 +134,13 @@ fn a_cell_is_kept_where_the_owner_is_excused_or_in_doubt() {
 fn a_gradebook_that_cannot_be_filled_gets_the_cause_and_no_output() {
     let desk = decided(&["4101"]);
     let workbook = zipped(&[("[Content_Types].xml", b"<Types/>")]);
-    let cases: [(&[u8], &[&str], &str); 9] = [
+    let cases: [(&[u8], &[&str], &str); 10] = [
         (b"", &[], "it is empty"),
         (&workbook, &[], "Save the gradebook as CSV"),
         (b"Name,Score\nJane,1\n", &[], "no header row"),
         (b"Student,ID,Section,Lab\n\"Jane,4101,A,\n", &[], "quote on line 2"),
         (b"Student,ID,Section,Lab\nDoe, Jane,4101,A,3\n", &[], "line 2 has more cells"),
+        (b"Student,ID,Section,Lab\n", &[], "no students"),
         (b"Student,ID,Section,Lab\nJane,7,A,\n", &[], "no submission matches"),
         (b"Student,ID,Section,Quiz (1),Exam (2)\n", &[], "--column. It has:\n  Quiz (1)\n  Exam (2)"),
         (b"Student,ID,Section,Quiz (1),Quiz (2)\n", &["--column", "Quiz"], "more than one column"),

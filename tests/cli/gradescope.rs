@@ -59,7 +59,7 @@ fn the_zip_grades_an_upload_as_a_user_who_cannot_reach_the_assignment_or_the_res
     // With no Landlock, only the change of user stands in the way.
     fs::remove_file(desk.path("submission/prog2.cpp")).unwrap();
     let tries = "cat ROOT/source/assignment/solution.cpp 2>/dev/null || echo unread\n\
-                 touch ROOT/results/forged 2>/dev/null || echo unwritten\necho user$(id -u)\n";
+                 (echo >ROOT/results/forged) 2>/dev/null || echo unwritten\necho user$(id -u)\n";
     desk.write("submission/curious", format!("#!/bin/sh\n{}", tries.replace("ROOT", desk.path("").to_str().unwrap())));
     script(&desk, "run_autograder").env("KEYPEG_LANDLOCK_ABI", "0").assert().success().stdout(contains("no Landlock"));
     let shown = results(&desk).to_string();

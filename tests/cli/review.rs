@@ -51,6 +51,17 @@ fn decisions_are_saved_below_hand_edits_and_survive_regrading() {
 }
 
 #[test]
+fn one_answer_keeps_all_of_a_students_remaining_scores() {
+    let desk = graded();
+    let run = review(&desk, "8\n\n\na\nSend the source.\n").success();
+    run.stdout(contains("graded/students/ann.html").and(contains("10 decisions saved, 1 still open")));
+    let reviewed = saved(&desk);
+    assert_eq!(standing(&reviewed, "random_secret"), json!(["review", 0, false]));
+    assert_eq!(standing(&reviewed, "layout"), json!(["fail", 0, false]));
+    assert_eq!(desk.read(OVERRIDES).matches("Send the source.").count(), 1);
+}
+
+#[test]
 fn a_wrong_piped_answer_stops_before_later_lines_go_astray() {
     let desk = graded();
     review(&desk, "8\n\n60\n5\n\n").code(2).stderr(contains("`60` is not an answer here. Score from 0 to 6"));
@@ -135,6 +146,14 @@ fn a_late_zero_waits_until_it_is_confirmed_or_excused() {
         assert_eq!(lateness(&regrade(&desk)), json!([score, 8, false]));
         assert_eq!(saved(&desk)["submissions"][0]["comment"], "See me.");
     }
+}
+
+#[test]
+fn a_loose_file_that_ends_a_late_mark_says_so() {
+    let desk = late_class("late: zero");
+    desk.write("roerick_4102.pdf", "%PDF-1.5");
+    let run = desk.keypeg(&["grade", "prog2", "roerick_4102.pdf", "--out", "graded"]).assert().success();
+    run.stderr(contains("`roerick_4102` was late, and no longer is").and(contains("unchanged").not()));
 }
 
 #[test]

@@ -217,4 +217,8 @@ fn the_kept_sample_of_format_1_still_opens() {
     desk.keypeg(&["review", "graded"]).write_stdin("q\n").assert().success();
     assert!(keeps(&saved(&desk)["submissions"], &old["submissions"]));
     assert!(keeps(&saved(&desk)["similar"], &old["similar"]));
+    assert!(desk.read("graded/students/doejane_4101.html").contains("Right except with repeated digits."));
+    desk.write("grades.csv", "Student,ID,Section,HW 5\nJane,4101,A,\nRick,4102,A,\nAl,4103,A,\nAnn,4104,A,\n");
+    let export = desk.keypeg(&["export", "graded", "--gradebook", "grades.csv"]).assert().success();
+    export.stdout("Student,ID,Section,HW 5\nJane,4101,A,72.5\nRick,4102,A,68.75\nAl,4103,A,0\nAnn,4104,A,\n");
 }

@@ -28,6 +28,9 @@ const EXCUSED: &str = "left as they were, because they are excused";
 const CONTESTED: &str = "left as they were, with more than one submission";
 const REPLACED: &str = "had another score, which was replaced";
 
+/// What an LMS puts in a cell that has no grade yet.
+const UNGRADED: [&str; 5] = ["", "-", "needs grading", "needs marking", "in progress"];
+
 pub struct Request<'a> {
     pub column: Option<&'a str>,
     /// Fill in scores that are still open.
@@ -75,7 +78,7 @@ pub fn fill(bytes: &[u8], results: &Results, request: &Request<'_>) -> Result<Fi
                 if only.is_open() {
                     list(PROVISIONAL, String::new());
                 }
-                if old.parse::<Points>().is_ok_and(|old| old != only.score) {
+                if !UNGRADED.contains(&old.to_lowercase().as_str()) && old.parse::<Points>().ok() != Some(only.score) {
                     list(REPLACED, format!(", {old} to {}", only.score));
                 }
                 values.insert(at, only.score.to_string().replace('.', mark));
@@ -119,6 +122,9 @@ type Owners<'a> = BTreeMap<usize, Vec<&'a Submission>>;
 
 /// Also lists whoever has no row. A gradebook in which nobody has one is the wrong gradebook.
 fn owners<'a>(book: &Gradebook<'_>, results: &'a Results) -> Result<(Owners<'a>, Vec<String>), String> {
+    if book.students().next().is_none() {
+        return Err("it has a header and no students. Export it again, with no filter on the students.".to_owned());
+    }
     let roster = Roster::of(book);
     let (mut owners, mut strays) = (Owners::new(), Vec::new());
     for submission in &results.submissions {

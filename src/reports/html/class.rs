@@ -8,13 +8,14 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
+use super::prose::prose;
 use super::student::Badge;
 use super::{names, percent};
 use crate::class::similarity::{Groups, STRONG};
 use crate::data::points::Points;
 use crate::data::results::{Item, Results, SimilarPair, Submission, Verdict};
 use crate::data::text::{plural, unix_lines};
-use crate::reports::summary::{ItemLoss, Summary, title};
+use crate::reports::summary::{ItemLoss, Summary, is_lost, title};
 
 /// A list shows this many entries; the rest are a click away.
 const MOST_LISTED: usize = 8;
@@ -123,7 +124,7 @@ impl<'a> ClassPage<'a> {
 
 impl<'a> Row<'a> {
     fn losses(&self) -> impl Iterator<Item = &'a Item> + use<'a> {
-        self.submission.items.iter().filter(|item| item.score < item.max_score)
+        self.submission.items.iter().filter(|item| is_lost(item))
     }
 
     fn lost_on(&self) -> String {

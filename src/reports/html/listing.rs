@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::prose::prose;
 use crate::data::results::Source;
 
 /// A listing stops here, so that a file of a million empty lines does not make a page of as many rows.

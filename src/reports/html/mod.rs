@@ -7,6 +7,7 @@ mod folder;
 mod listing;
 mod names;
 mod pair;
+mod prose;
 mod student;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use self::class::ClassPage;
+pub use self::names::student_page;
 use self::pair::PairPage;
 use self::student::StudentPage;
 use super::feedback;

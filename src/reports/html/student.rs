@@ -3,8 +3,10 @@
 use askama::Template;
 
 use super::listing::Listing;
+use super::prose::prose;
 use crate::data::diff::{self, Span};
 use crate::data::results::{Difference, Evidence, Finding, Item, REPLAY_LEAD, ShownTurn, Submission, Verdict};
+use crate::reports::summary::untold_ending;
 use crate::reports::terminal::lateness;
 
 #[derive(Template)]
@@ -12,6 +14,8 @@ use crate::reports::terminal::lateness;
 pub struct StudentPage<'a> {
     assignment: &'a str,
     submission: &'a Submission,
+    /// What befell every item alike, such as a source that does not compile.
+    cause: Option<&'a str>,
     rows: Vec<Row<'a>>,
     listings: Vec<Listing<'a>>,
 }
@@ -37,13 +41,28 @@ impl<'a> StudentPage<'a> {
             item,
             findings: item.findings.iter().map(|finding| (finding, place(item, finding))).collect(),
         };
-        let rows = items.iter().map(row).collect();
-        Self { assignment, submission, rows, listings }
+        let rows: Vec<Row<'a>> = items.iter().map(row).collect();
+        for (file, number, error) in submission.compiler_output.lines().filter_map(compiler_error) {
+            if let [line] = Listing::range(&mut listings, file, number, number) {
+                line.remarks.push(("Compiler", error));
+            }
+        }
+        let alike = submission.items.windows(2).all(|pair| pair[0].message == pair[1].message);
+        let bare = rows.len() > 1 && rows.iter().all(|row| row.item.verdict != Verdict::Pass && !row.has_details());
+        let cause = items.iter().map(Item::reason).find(|reason| !reason.is_empty()).filter(|_| alike && bare);
+        Self { assignment, submission, cause, rows, listings }
     }
 
     fn lateness(&self) -> Option<String> {
         self.submission.late.as_ref().map(lateness)
     }
+}
+
+/// The file, the line and the words of `hw5.cpp:26:27: error: ...`, where the column is optional.
+fn compiler_error(line: &str) -> Option<(&str, usize, &str)> {
+    let (place, error) = line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))?;
+    let mut parts = place.split(':');
+    Some((parts.next()?, parts.next()?.parse().ok()?, error))
 }
 
 impl Row<'_> {
@@ -59,7 +78,7 @@ impl Row<'_> {
     }
 
     fn games(&self) -> impl Iterator<Item = Game<'_>> {
-        self.item.evidence.iter().map(Game::of)
+        self.item.evidence.iter().map(|evidence| Game::of(self.item, evidence))
     }
 
     fn badge(&self) -> Badge {
@@ -91,15 +110,17 @@ struct Game<'a> {
     evidence: &'a Evidence,
     /// The place in `turns` of the one that differs, where it is shown.
     wrong: Option<usize>,
+    ending: Option<&'a str>,
     /// What was expected and what came.
     words: (Vec<Span>, Vec<Span>),
 }
 
 impl<'a> Game<'a> {
-    fn of(evidence: &'a Evidence) -> Self {
+    fn of(item: &Item, evidence: &'a Evidence) -> Self {
         let difference = evidence.difference.as_ref();
         let words = difference.map(|each| diff::words(&each.expected, &each.actual)).unwrap_or_default();
-        Self { evidence, wrong: difference.and_then(|each| wrong_turn(&evidence.turns, each)), words }
+        let wrong = difference.and_then(|each| wrong_turn(&evidence.turns, each));
+        Self { evidence, wrong, ending: untold_ending(item, evidence), words }
     }
 
     /// A long transcript opens at its end, unless the fault is near its start.

@@ -96,6 +96,28 @@ fn a_hidden_item_shows_only_its_title_and_points() {
 }
 
 #[test]
+fn a_source_that_does_not_compile_is_told_so_once_and_on_its_line() {
+    let item = |id| json!({"id": id, "verdict": "fail", "score": 0, "max_score": 5, "message": "It does not compile."});
+    let mut ann = filled("ann", "main.cpp");
+    ann["items"] = json!([item("first"), item("second")]);
+    ann["compiler_output"] = json!("main.cpp:1:5: error: no such name\nother.h:1:1: error: elsewhere\n");
+    let page = read(&written(&class(&[ann, filled("bob", "b")])), "students/ann.html");
+    assert_eq!(page.matches("It does not compile.").count(), 1);
+    assert!(page.contains("<b>Compiler:</b> no such name") && !page.contains("</b> elsewhere"));
+    assert!(!page.contains("same reason"));
+}
+
+#[test]
+fn a_student_replays_their_file_by_its_own_name() {
+    let mut ann = filled("ann", "hw.cpp");
+    ann["items"][0]["evidence"][0]["replay"] = json!("keypeg replay --program ann_41_88_hw.cpp");
+    let dir = written(&class(&[ann, filled("bob", "b")]));
+    for name in ["students/ann.html", "students/ann.txt"] {
+        assert!(read(&dir, name).contains("keypeg replay --program hw.cpp"), "{name}");
+    }
+}
+
+#[test]
 fn a_second_report_removes_its_own_stale_files_and_touches_no_others() {
     let mut results = class(&[filled("ann", "a"), filled("bob", "b")]);
     let dir = written(&results);

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, GOOD, UNSURE, colour, indent, paint};
+use crate::class::similarity::STRONG;
 use crate::data::results::{Results, Submission, Verdict};
 use crate::data::text::{one_line, plural};
 use crate::reports::summary::Summary;
@@ -74,8 +75,10 @@ pub fn summary(results: &Results) -> String {
     let faults =
         faults.map(|fault| format!("{:>7}  {} ({})\n", fault.ids.len(), one_line(fault.name), some(&fault.ids)));
     let similar = results.similar.iter().take(MOST_RANKED);
-    let similar =
-        similar.map(|pair| format!("{:>6.0}%  {} and {}\n", pair.score * 100.0, one_line(&pair.a), one_line(&pair.b)));
+    let similar = similar.map(|pair| {
+        let weak = if pair.score < STRONG { " (weak: often independent work)" } else { "" };
+        format!("{:>6.0}%  {} and {}{weak}\n", pair.score * 100.0, one_line(&pair.a), one_line(&pair.b))
+    });
     let open = summary.open.iter().map(|open| format!("{}: {}\n", one_line(&open.submission.id), some(&open.waiting)));
     let sections: [(&str, String); 4] = [
         ("Most points lost", losses.collect()),

@@ -5,6 +5,7 @@
 
 mod changes;
 mod class;
+mod fold;
 mod game;
 mod submission;
 
@@ -12,8 +13,9 @@ use anstyle::{AnsiColor, Style};
 
 pub use changes::changes;
 pub use class::{roster, summary};
+pub use fold::fold;
 pub use game::{difference, turns};
-pub use submission::{context, explanation, heading, lateness, open_item, score, submission};
+pub use submission::{context, explanation, heading, lateness, open_item, score, submission, with_program};
 
 use crate::data::results::Verdict;
 

@@ -6,10 +6,12 @@ use super::game::{difference, turns};
 use super::{BOLD, DIM, UNSURE, colour, indent, paint};
 use crate::data::results::{Evidence, Finding, Item, Late, REPLAY_LEAD, Submission, Verdict};
 use crate::data::text::{one_line, plural, shell_word, shorten, visible};
-use crate::reports::summary::title;
+use crate::reports::summary::{title, untold_ending};
 
 const DETAIL_INDENT: usize = 6;
 const MOST_FINDINGS: usize = 8;
+/// A flood is often one endless line.
+const WIDEST_LINE: usize = 240;
 const MOST_GAMES: usize = 2;
 const MOST_COMPILER_LINES: usize = 30;
 /// Of a game that has no single wrong turn to point at.
@@ -131,15 +133,19 @@ fn game(item: &Item, evidence: &Evidence, path: Option<&Path>, last_lines: usize
         let whole = turns(&evidence.turns);
         let skipped = whole.lines().count().saturating_sub(last_lines);
         shown += if skipped > 0 { "  …\n" } else { "" };
-        shown.extend(whole.lines().skip(skipped).map(|line| format!("  | {line}\n")));
+        shown.extend(whole.lines().skip(skipped).map(|line| format!("  | {}\n", shorten(line, WIDEST_LINE))));
     }
     shown.extend(evidence.difference.iter().map(difference));
-    shown
-        .extend(evidence.ending.iter().filter(|ending| !item.message.contains(*ending)).map(|end| visible(end) + "\n"));
+    shown.extend(untold_ending(item, evidence).map(|ending| visible(ending) + "\n"));
     shown + &replay(&evidence.replay, path)
 }
 
 fn replay(command: &str, path: Option<&Path>) -> String {
+    format!("Replay: {}\n", one_line(with_program(command, path)))
+}
+
+/// A replay command for whoever has the program at `path`.
+pub fn with_program(command: &str, path: Option<&Path>) -> String {
     // The flag is sought among the words, since a quoted name or input may hold its letters.
     let words = shlex::split(command).unwrap_or_default();
     let moved = match (&words[..], path) {
@@ -149,7 +155,7 @@ fn replay(command: &str, path: Option<&Path>) -> String {
         }
         _ => None,
     };
-    format!("Replay: {}\n", one_line(moved.as_deref().unwrap_or(command)))
+    moved.unwrap_or_else(|| command.to_owned())
 }
 
 #[cfg(test)]
