@@ -152,7 +152,13 @@ impl<'a> Row<'a> {
     /// What the status column sorts by.
     fn urgency(&self) -> usize {
         let submission = self.submission;
-        let signs = [submission.has(Verdict::Error), submission.is_open(), self.is_stale(), submission.late.is_some()];
+        let signs = [
+            submission.has(Verdict::Error),
+            submission.has(Verdict::Review),
+            submission.is_open(),
+            self.is_stale(),
+            submission.late.is_some(),
+        ];
         signs.into_iter().fold(0, |sum, holds| sum * 2 + usize::from(holds))
     }
 }
