@@ -13,6 +13,7 @@ mod help;
 mod hw5;
 mod lab;
 mod languages;
+mod layers;
 mod mistakes;
 mod mutants;
 mod new;

@@ -1,0 +1,131 @@
+//! Times keypeg against the compiler and its peers, as ratios from one run.
+//!
+//! `cargo bench --bench speed -- PART...` runs only some of `game`, `prog2`, `hw5`, `peers` and `scale`.
+
+mod class;
+mod game;
+mod peers;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use support::{seconds, succeeds};
+
+const CLASS: usize = 200;
+const LARGE_CLASS: usize = 2000;
+/// The peers are slow, so they grade this many.
+const SAMPLE: usize = 20;
+
+struct Grading {
+    seconds: f64,
+    /// The judge's own peak, without its compilers and programs.
+    megabytes: f64,
+}
+
+fn peak_megabytes(process: &Child) -> Option<f64> {
+    let status: String = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let line: &str = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
+}
+
+/// Grades a class into a folder beside it, with a cache of its own that is cold at first.
+fn grade(assignment: &str, class: &Path) -> Grading {
+    let mut command: Command = support::keypeg();
+    command.args(["grade", assignment]).arg(class).arg("--out").arg(class.with_extension("graded"));
+    command.arg(format!("--jobs={}", rayon::current_num_threads()));
+    command.env("XDG_CACHE_HOME", class.with_extension("cache")).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut megabytes: f64 = 0.0;
+    let seconds: f64 = seconds(|| {
+        let mut judge: Child = command.spawn().expect("it runs");
+        while let Some(peak) = peak_megabytes(&judge) {
+            megabytes = peak.max(megabytes);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        assert!(judge.wait().expect("it ends").success(), "grading {} failed", class.display());
+    });
+    Grading { seconds, megabytes }
+}
+
+/// Runs `job` on every source, on as many threads as the judge has.
+fn each(sources: &[PathBuf], job: impl Fn(&Path) + Sync) -> f64 {
+    seconds(|| sources.iter().par_bridge().for_each(|source| job(source)))
+}
+
+fn compile(sources: &[PathBuf]) -> f64 {
+    each(sources, |source| {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        // Some of a class do not compile.
+        succeeds(Command::new("g++").arg(source).arg("-o").arg(folder.path().join("program")));
+    })
+}
+
+fn row(measure: &str, ours: f64, theirs: f64) {
+    let time = |seconds: f64| -> String {
+        if seconds < 1.0 { format!("{:.2} ms", seconds * 1000.0) } else { format!("{seconds:.1} s") }
+    };
+    let ratio: f64 = ours / theirs;
+    let ratio: String = if ratio < 0.1 { format!("{:.2}%", ratio * 100.0) } else { format!("{ratio:.2}×") };
+    println!("| {measure} | {} | {} | {ratio} |", time(ours), time(theirs));
+}
+
+fn against_the_compiler(assignment: &str, desk: &Path) {
+    let folder: PathBuf = desk.join(assignment);
+    let plain: f64 = compile(&class::make(assignment, CLASS, &folder));
+    let first: Grading = grade(assignment, &folder);
+    row(&format!("{assignment}, {CLASS} submissions, over plain `g++`"), first.seconds, plain);
+    row(
+        &format!("{assignment}, an unchanged rerun, over the first run"),
+        grade(assignment, &folder).seconds,
+        first.seconds,
+    );
+}
+
+fn of_the_peers(desk: &Path) {
+    let folder: PathBuf = desk.join("sample");
+    let sources: Vec<PathBuf> = class::make("prog2", SAMPLE, &folder);
+    let games: PathBuf = peers::write_games(desk);
+    let plain: f64 = compile(&sources);
+    let over = |who: &str, time: f64| row(&format!("{who}, {SAMPLE} prog2 submissions, over plain `g++`"), time, plain);
+    over("keypeg", grade("prog2", &folder).seconds);
+    for (name, peer) in peers::ALL {
+        if peer(&support::in_project("fixtures/prog2/solution.cpp"), &games) {
+            over(name, each(&sources, |source| _ = peer(source, &games)));
+        } else {
+            eprintln!("{name} is left out: it is not on PATH, or it failed the solution.");
+        }
+    }
+}
+
+fn at_scale(desk: &Path) {
+    let [small, large]: [Grading; 2] = [CLASS, LARGE_CLASS].map(|size| {
+        let folder: PathBuf = desk.join(format!("class-of-{size}"));
+        class::make("hw5", size, &folder);
+        grade("hw5", &folder)
+    });
+    row(&format!("hw5, {LARGE_CLASS} submissions over {CLASS}"), large.seconds, small.seconds);
+    let (ours, theirs): (f64, f64) = (large.megabytes, small.megabytes);
+    println!("| The judge's peak memory in those | {ours:.0} MB | {theirs:.0} MB | {:.2}× |", ours / theirs);
+}
+
+fn main() {
+    let parts: Vec<String> = support::arguments();
+    let wanted = |part: &str| -> bool { parts.is_empty() || parts.iter().any(|each| each == part) };
+    let desk = tempfile::tempdir().expect("there is a temporary folder");
+    println!("{} jobs\n\n| Measure | Took | Against | Ratio |\n|---|---|---|---|", rayon::current_num_threads());
+    if wanted("game") {
+        game::measure(desk.path());
+    }
+    for assignment in support::ASSIGNMENTS.into_iter().filter(|each| wanted(each)) {
+        against_the_compiler(assignment, desk.path());
+    }
+    if wanted("peers") {
+        of_the_peers(desk.path());
+    }
+    if wanted("scale") {
+        at_scale(desk.path());
+    }
+}
