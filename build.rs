@@ -26,6 +26,7 @@ fn main() {
         ("ENTROPY", ENTROPY),
         ("PID", PID),
         ("PYTHON_DRAW", PYTHON_DRAW),
+        ("ENDED", ENDED),
         ("BATCH", BATCH),
     ];
     let status = cc::Build::new()

@@ -104,6 +104,13 @@ fn each_fault_in_the_rounds_costs_that_item_alone() {
 }
 
 #[test]
+fn a_crash_on_a_win_is_charged_once() {
+    let crash: Mutant = (&[("if (guess == secret) {", "if (guess == secret) {\n abort();")], "replay:partial", "crash");
+    let (_, results) = grade_mutants("hw5", &[crash]);
+    assert_eq!(submission(&results, "m0")["score"], 97);
+}
+
+#[test]
 fn a_fault_in_one_pattern_or_with_one_digit_is_found_and_can_be_replayed() {
     let mutants: &[Mutant] = &[
         (
@@ -142,6 +149,36 @@ fn a_dialogue_that_cannot_be_read_is_left_to_a_person() {
     let graded = submission(&results, "riddle");
     assert_eq!(shortfalls(graded), "out_of_place:review");
     assert!(item(graded, "out_of_place")["evidence"][0]["turns"].is_array());
+}
+
+#[test]
+fn rules_that_allow_every_digit_and_no_repeat_are_applied() {
+    let desk = Desk::new();
+    let game = "{dialogue: free, length: 3, lowest: 0, highest: 9, repeats: false, guesses: 8}";
+    let items = "[{id: secret, points: 2, game: random_secret}, {id: valid, points: 1, game: validation}]";
+    desk.write("any/assignment.yaml", format!("name: any\ngame: {game}\nitems: {items}\n"));
+    let program = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int main(void) {
+    srand(time(0));
+    int code[3] = {rand() % 10, rand() % 10, rand() % 10}, digit, placed = 0;
+    printf("Secret: %d%d%d\n", code[0], code[1], code[2]);
+    for (int turn = 0; turn < 8 && placed < 3; turn++) {
+        int elsewhere = placed = 0;
+        for (int at = 0; at < 3; at++) {
+            printf("Digit: ");
+            if (scanf("%d", &digit) != 1) return 0;
+            if (digit == code[at]) placed++;
+            else elsewhere += digit == code[0] || digit == code[1] || digit == code[2];
+        }
+        printf("In place: %d\nOut of place: %d\n", placed, elsewhere);
+    }
+    puts(placed == 3 ? "You win" : "You lose");
+}"#;
+    desk.write("repeats.c", program);
+    let results = desk.grade(&["any", "repeats.c"]);
+    assert_eq!(shortfalls(submission(&results, "repeats")), "secret:partial valid:review");
 }
 
 #[test]

@@ -11,6 +11,7 @@ under_both_wait_methods!(
     input_and_output_interleave_as_on_a_terminal,
     every_way_of_reading_is_seen,
     ordinary_habits_work,
+    every_game_starts_as_a_new_process_would,
     each_ending_has_its_message,
 );
 
@@ -24,6 +25,24 @@ fn input_and_output_interleave_as_on_a_terminal(lab: &Lab) {
     let shown = printed(&lab.replay("unflushed.c", &format!("input: [{name}, 7]\n")).success());
     assert!(shown.starts_with(&format!("Name? {name}\n5000 letters\nAge? 7\ncaf")), "{shown}");
     assert!(shown.contains("a remark") && shown.contains("[2J7\n") && !shown.contains('\x1b'), "{shown}");
+}
+
+/// Grading plays a script twice, and the second game is a copy of a process that is already loaded.
+fn every_game_starts_as_a_new_process_would(lab: &Lab) {
+    let programs = [
+        ("memory", "static int games; if (games++) return 1;"),
+        ("mask", "sigset_t set; sigprocmask(0, 0, &set); if (!sigisemptyset(&set)) return 1;"),
+        ("group", "signal(SIGTERM, SIG_IGN); if (kill(0, SIGTERM)) return 1;"),
+        ("parent", "if (kill(getppid(), SIGKILL) == 0) return 1;"),
+        ("children", "if (wait(0) != -1) return 1;"),
+        ("flags", "if (fcntl(1, F_GETFL) & O_APPEND) return 1; fcntl(1, F_SETFL, O_APPEND);"),
+        ("file", "if (open(\"left\", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0) return 1;"),
+        ("more_than_a_terminal_holds", "printf(\"%60000s\", \"\");"),
+    ];
+    for (id, first) in programs {
+        lab.hand_in(id, &["sys/wait.h"], first);
+    }
+    assert_full_marks(&lab.grade(), &programs.map(|(id, _)| id));
 }
 
 fn every_way_of_reading_is_seen(lab: &Lab) {

@@ -47,9 +47,10 @@ pub fn comment_blocks(functions: &[Commentary]) -> Outcome {
     if lacking.is_empty() {
         return Outcome::pass("Every function has a comment block.");
     }
-    // Where every function opens with a comment, that is the student's place for the description.
-    let inside = |function: &Commentary| matches!(function.description, Description::OpeningLine | Description::Nearby);
-    let is_habit = functions.len() > 1 && functions.iter().all(inside);
+    // Where most functions open with a comment, that is the student's place for the description.
+    let inside =
+        |function: &&Commentary| matches!(function.description, Description::OpeningLine | Description::Nearby);
+    let is_habit = lacking.len() > 1 && 2 * lacking.len() > functions.len() && lacking.iter().all(inside);
     let is_clear = |function: &&Commentary| !function.minor && !is_habit && function.description != Description::Nearby;
     let clear: Vec<_> = lacking.iter().copied().filter(is_clear).collect();
     let shown = if clear.is_empty() { &lacking } else { &clear };

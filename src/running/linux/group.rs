@@ -34,6 +34,8 @@ pub struct Usage {
 
 pub struct Group {
     leader: i32,
+    /// The process that plays the game, where the leader is only its original.
+    pub copy: Option<i32>,
     most_tasks: u32,
     /// No fewer than the processes and threads now alive.
     tasks_at_most: u32,
@@ -50,6 +52,7 @@ impl Group {
     pub fn new(leader: i32, most_tasks: u32) -> Self {
         Self {
             leader,
+            copy: None,
             most_tasks,
             tasks_at_most: 1,
             starts: 0,
@@ -69,7 +72,7 @@ impl Group {
     pub fn rule(&mut self, kind: Trapped, call: &Call) -> Result<Answer, Limit> {
         let first = call.arguments[0] as i32;
         if kind == Trapped::Signal {
-            let own = first == 0 || first == -self.leader || self.holds(first);
+            let own = first == 0 || first == -self.leader || (self.holds(first) && !self.is_original(first));
             return Ok(if own { Answer::Proceed } else { Answer::Fail(libc::EPERM) });
         }
         let flags = if kind == Trapped::Clone { first } else { 0 };
@@ -95,18 +98,28 @@ impl Group {
         pid > 0 && group_of(pid) == self.leader
     }
 
+    fn is_original(&self, pid: i32) -> bool {
+        self.copy.is_some() && pid == self.leader
+    }
+
     fn members(&self) -> Vec<i32> {
-        if self.forked { numbered("/proc").filter(|pid| self.holds(*pid)).collect() } else { vec![self.leader] }
+        if self.forked {
+            numbered("/proc").filter(|pid| self.holds(*pid)).collect()
+        } else {
+            [self.leader].into_iter().chain(self.copy).collect()
+        }
     }
 
     pub fn usage(&mut self) -> Usage {
         let (mut usage, mut ticks, mut nameless) = (Usage::default(), 0, HashMap::new());
         for pid in self.members() {
             let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) else { continue };
-            ticks += stat.own_ticks + stat.child_ticks;
+            // An original's children are earlier games.
+            let in_game = !self.is_original(pid);
+            ticks += stat.own_ticks + if in_game { stat.child_ticks } else { 0 };
             self.ticks_seen.insert(pid, stat.own_ticks);
             usage.memory_bytes += stat.pages * rustix::param::page_size() as u64;
-            usage.tasks += stat.threads;
+            usage.tasks += stat.threads.saturating_sub((!in_game).into());
             let thread_is_busy = |thread| {
                 Stat::read(&format!("/proc/{pid}/task/{thread}/stat"))
                     .is_some_and(|stat| stat.is_busy(self.vforkers.contains(&thread)))

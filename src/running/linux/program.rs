@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Machine;
 use super::build::Command;
-use super::pty::{PtyConsole, Terminal};
-use super::sandbox::{Child, FileRules, Launch, Role, SpawnError};
+use super::pty::{Process, PtyConsole, Terminal};
+use super::sandbox::{FileRules, Launch, Role, SpawnError};
 use super::workspace::Folder;
 use crate::data::error::{Error, Result};
 use crate::running::{Console, Memory, Setup};
@@ -35,6 +35,10 @@ pub struct Program<'a> {
 }
 
 struct Fittings {
+    /// A process that is ready for the next game. Declared first, so that it dies before its folder goes.
+    ready: Option<Process>,
+    /// What a process is given once, when it starts: its arguments, and its limits on memory and files.
+    given: (Vec<String>, u32, u32),
     scratch: Folder,
     terminal: Terminal,
     files: Option<FileRules>,
@@ -63,22 +67,37 @@ impl<'a> Program<'a> {
         if self.runtime == Runtime::Java {
             setup.limits.memory_mb += JAVA_EXTRA_MB;
         }
-        let room = self.room(&setup)?;
-        let child = self.spawn(&room, &setup)?;
-        Ok(Box::new(PtyConsole::start(child, room, &setup)?))
+        let mut fittings = self.fittings(&setup)?;
+        let process = fittings.ready.take().map_or_else(|| self.spawn(&fittings, &setup), Ok)?;
+        Ok(Box::new(PtyConsole::start(process, Room { program: self, fittings: Some(fittings) }, &setup)?))
     }
 
-    pub(super) fn room(&self, setup: &Setup) -> Result<Room<'_>> {
-        let fittings = self.spare.take().map_or_else(|| self.fit_out(), Ok)?;
+    /// Finds out whether the program can be started at all. The process serves the first game, if it suits.
+    pub(super) fn try_start(&self) -> Result<Result<(), SpawnError>> {
+        let setup = Setup::default();
+        let fittings = self.fittings(&setup)?;
+        let started = self.spawn(&fittings, &setup);
+        Ok(started.map(|process| drop(self.spare.replace(Some(Fittings { ready: Some(process), ..fittings })))))
+    }
+
+    fn fittings(&self, setup: &Setup) -> Result<Fittings> {
+        let given = (setup.arguments.clone(), setup.limits.memory_mb, setup.limits.file_mb);
+        // A process that is under way may already have looked for its files.
+        let suits = |spare: &Fittings| {
+            spare
+                .ready
+                .as_ref()
+                .is_none_or(|ready| spare.given == given && (ready.is_resting() || setup.files.is_empty()))
+        };
+        let fittings = self.spare.take().filter(suits).map_or_else(|| self.fit_out(), Ok)?;
         for (name, bytes) in &setup.files {
             fittings.scratch.write(name, bytes)?;
         }
-        Ok(Room { program: self, fittings: Some(fittings) })
+        Ok(Fittings { given, ..fittings })
     }
 
-    pub(super) fn spawn(&self, room: &Room<'_>, setup: &Setup) -> Result<Child, SpawnError> {
-        let fittings = room.fittings();
-        self.machine.spawn(&Launch {
+    fn spawn(&self, fittings: &Fittings, setup: &Setup) -> Result<Process, SpawnError> {
+        let child = self.machine.spawn(&Launch {
             role: Role::Program,
             executable: &self.command.executable,
             arguments: &[&self.command.words[..], &setup.arguments].concat(),
@@ -88,7 +107,8 @@ impl<'a> Program<'a> {
             files: fittings.files.as_ref(),
             limits: setup.limits,
             run_as: self.machine.containment.run_as,
-        })
+        });
+        child.map(Process::new)
     }
 
     fn fit_out(&self) -> Result<Fittings> {
@@ -113,7 +133,7 @@ impl<'a> Program<'a> {
                 "PYTHONHASHSEED=0".to_owned(),
             ]);
         }
-        Ok(Fittings { scratch, terminal, files, environment })
+        Ok(Fittings { ready: None, given: Default::default(), scratch, terminal, files, environment })
     }
 }
 
@@ -135,9 +155,10 @@ impl Room<'_> {
     }
 
     /// Saves the room for the same program's next game, if it is as good as new.
-    pub fn keep(&mut self) {
-        let clean =
-            self.fittings.take().filter(|fittings| fittings.scratch.is_empty() && fittings.terminal.reset().is_ok());
-        self.program.spare.replace(clean);
+    pub fn keep(&mut self, ready: Option<Process>) {
+        let is_clean = |fittings: &Fittings| fittings.scratch.is_empty() && fittings.terminal.reset().is_ok();
+        self.program
+            .spare
+            .replace(self.fittings.take().map(|fittings| Fittings { ready, ..fittings }).filter(is_clean));
     }
 }

@@ -64,6 +64,12 @@ impl Tally {
                 faults,
                 Outcome::keeps(WRONG_DIGITS, "Draws digits from the wrong range", message).shown_by(&played()),
             );
+        } else if !game.repeats && Code::parse(shown).is_some_and(|code| code.has_repeat()) {
+            let message = format!("One secret was shown as {shown}. In this game, a secret repeats no digit.");
+            add_once(
+                faults,
+                Outcome::keeps(WRONG_DIGITS, "Repeats a digit in the secret", message).shown_by(&played()),
+            );
         }
     }
 

@@ -190,7 +190,10 @@ pub fn check(table: &Table<'_>, background: Background<'_>) -> Step<Validation> 
     let refused = || trials.iter().filter(|trial| matches!(trial.reception, Reception::Refused));
     // Waiting in silence for the rest of a short guess is no refusal.
     let Some(caught) = refused().find(|trial| has_words(trial) || !matches!(trial.flaw, Flaw::Short(_))) else {
-        let (validates, asks_again) = never_refuses(&trials[0], background);
+        let telling = trials.iter().find(|trial| matches!(trial.reception, Reception::Scored)).or(trials.first());
+        let untried = Outcome::unsure(1.0, "Every digit is valid and has its own line, so no invalid guess was tried.");
+        let (validates, asks_again) =
+            telling.map_or((untried.clone(), untried), |trial| never_refuses(trial, background));
         return Ok(Validation {
             validates: vec![validates],
             asks_again: vec![asks_again],

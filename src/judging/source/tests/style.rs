@@ -72,6 +72,7 @@ fn a_description_in_another_place_goes_to_a_person() {
         "int main()\n// Plays the game.\n{\n}",
         "int main() {\n  /* Plays the game\n     until the player quits. */\n  play();\n}",
         "void help() {\n  // Prints the rules.\n  rules();\n}\nint main() {\n  // Plays.\n  play();\n}",
+        "void help() {\n  // Helps.\n  f();\n}\nvoid ask() {\n  // Asks.\n  f();\n}\n// Plays.\nint main() {}",
         "void help(); // Prints the rules.\n\n// Plays.\nint main() {}\nvoid help() {}",
         "struct A { int get() { return 1; } };\n// Plays.\nint main() {}",
     ] {

@@ -9,11 +9,11 @@ use std::sync::OnceLock;
 
 use crate::running::linux::workspace::Folder;
 
-/// A header costs about as much as it saves on four sources, and takes 25 MB.
-const WORTH_A_HEADER: usize = 5;
+/// A header costs about as much as it saves on two sources, and takes 25 MB.
+const WORTH_A_HEADER: usize = 3;
 /// A longer header saves less, since a shorter one already serves.
 const WORTH_A_LONGER_HEADER: usize = 24;
-const MOST_HEADERS: usize = 16;
+const MOST_HEADERS: usize = 24;
 
 /// The standard headers that are slow to parse.
 #[rustfmt::skip]

@@ -25,7 +25,7 @@ use crate::data::text::visible;
 use crate::data::transcript::State;
 use crate::rules::language::{self, Language};
 use crate::rules::work::Work;
-use crate::running::{Build, Memory, Setup, Unbuilt};
+use crate::running::{Build, Memory, Unbuilt};
 
 const EXECUTABLE: &str = "program";
 const C_COMPILERS: [&str; 6] = ["g++", "gcc", "c++", "cc", "clang", "clang++"];
@@ -144,9 +144,8 @@ impl Machine {
         folder.write(EXECUTABLE, bytes)?;
         let command = own_command(folder.path.join(EXECUTABLE), Vec::new());
         let program = Program::new(self, folder, command, Runtime::Native, memory);
-        let setup = Setup::default();
-        let doubt = match program.spawn(&program.room(&setup)?, &setup) {
-            Ok(_) => None,
+        let doubt = match program.try_start()? {
+            Ok(()) => None,
             Err(failure)
                 if failure.step == Step::Execute
                     && (failure.cause.kind() != ErrorKind::PermissionDenied || bytes.starts_with(b"#!")) =>

@@ -6,6 +6,7 @@
 //! and has no limit on length. Other ways of waiting get the line through the terminal.
 
 mod chance;
+mod process;
 mod terminal;
 mod waiting;
 
@@ -13,15 +14,16 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use self::chance::Chance;
+pub use self::process::Process;
 use self::terminal::LONGEST_PIECE;
 pub use self::terminal::{Terminal, drain};
 use self::waiting::Subject;
 use super::group::Group;
 use super::program::Room;
-use super::sandbox::{self, Answer, Call, Child, Event, Role, Trapped, memory};
+use super::sandbox::{self, Answer, Call, Event, Role, Trapped, memory, requests};
 use super::watch::Watch;
 use crate::data::error::{Error, Result};
-use crate::data::transcript::{Limit, State, Transcript, Turn, Typed};
+use crate::data::transcript::{Limit, Randomness, State, Transcript, Turn, Typed};
 use crate::running::{Console, Setup};
 
 /// A program that looks this often without finding input is waiting for some.
@@ -39,6 +41,9 @@ const FLOOD_KEPT: usize = 4096;
 /// Long output is left to gather for this long, since waking for each line doubles its cost.
 const GATHERING: Duration = Duration::from_micros(300);
 
+/// A terminal holds this much unread, so a program whose turns are no longer need not be read while it runs.
+const UNREAD_OUTPUT: usize = 3000;
+
 /// Counts that start again with each input.
 #[derive(Default)]
 struct Tally {
@@ -46,11 +51,13 @@ struct Tally {
     reads_at_end: u32,
     sleeps: u32,
     slept: Duration,
+    /// The turn has lasted a while, so the program may be waiting for room to print.
+    is_long: bool,
 }
 
 pub struct PtyConsole<'a> {
     // Declared first, so that the processes are dead before their room is cleared.
-    child: Child,
+    process: Process,
     room: Room<'a>,
     group: Group,
     watch: Watch,
@@ -64,15 +71,18 @@ pub struct PtyConsole<'a> {
     /// Something has been typed through the terminal, and may still be in it.
     in_terminal: bool,
     /// The calls that wait for input.
-    held: Vec<Call>,
+    held: Vec<(Trapped, Call)>,
+    /// Some turn has printed more than [`UNREAD_OUTPUT`].
+    prints_much: bool,
     settling: Duration,
 }
 
 impl<'a> PtyConsole<'a> {
-    /// Runs a new child until it first waits for input.
-    pub fn start(child: Child, room: Room<'a>, setup: &Setup) -> Result<Self> {
+    /// Runs a new process, or a resting original's next copy, until it first waits for input.
+    pub fn start(mut process: Process, room: Room<'a>, setup: &Setup) -> Result<Self> {
+        process.begin().map_err(lost)?;
         let mut console = Self {
-            group: Group::new(child.pid(), setup.limits.processes),
+            group: Group::new(process.child.pid(), setup.limits.processes),
             watch: Watch::new(setup.limits, room.scratch()),
             chance: Chance::new(&setup.pins),
             most_output: (setup.limits.output_kb as usize) << 10,
@@ -83,7 +93,8 @@ impl<'a> PtyConsole<'a> {
             in_terminal: false,
             held: Vec::new(),
             settling: SETTLING,
-            child,
+            prints_much: false,
+            process,
             room,
         };
         console.finish_turn()?;
@@ -93,14 +104,15 @@ impl<'a> PtyConsole<'a> {
     fn finish_turn(&mut self) -> Result<()> {
         let mut state = self.run()?;
         if state != State::Waiting {
-            self.child.kill();
+            self.process.end(self.is_tidy(state));
         }
         // A flood of short lines can reach either limit first, and must read the same on every run.
         let slow_flood = state == State::Stopped(Limit::Cpu) && self.printed() > FLOOD_KEPT.max(self.most_output / 16);
         if self.collect().map_err(lost)? || slow_flood {
-            self.child.kill();
+            self.process.end(false);
             state = State::Stopped(Limit::Output);
         }
+        self.prints_much |= self.printed() > UNREAD_OUTPUT;
         let turn = self.transcript.turns.last_mut().expect("a transcript has a first turn");
         self.room.hide_paths(&mut turn.output);
         self.room.hide_paths(&mut turn.stderr);
@@ -113,16 +125,21 @@ impl<'a> PtyConsole<'a> {
         Ok(())
     }
 
+    /// Whether the room can serve again. Other processes die a moment later, and a flood leaves output behind.
+    fn is_tidy(&self, state: State) -> bool {
+        !self.group.forked && !matches!(state, State::Stopped(_))
+    }
+
     fn run(&mut self) -> Result<State> {
-        for call in std::mem::take(&mut self.held) {
-            if let Some(limit) = self.serve(call).map_err(lost)? {
+        for (kind, call) in std::mem::take(&mut self.held) {
+            if let Some(limit) = self.give_input(kind, call).map_err(lost)? {
                 return Ok(State::Stopped(limit));
             }
         }
         let mut settled_by = None;
         loop {
             let (mut deadline, mut all_rest) = (self.watch.next_look(), false);
-            if let Some(waiter) = self.held.first() {
+            if let Some((_, waiter)) = self.held.first() {
                 if !self.group.forked {
                     return Ok(State::Waiting);
                 }
@@ -136,10 +153,20 @@ impl<'a> PtyConsole<'a> {
                 all_rest = !self.group.another_is_busy(waiter.pid);
                 deadline = if all_rest { now } else { Instant::now() + Duration::from_micros(200) };
             }
-            let event = self.child.next(&self.room.terminal().outputs(), deadline).map_err(lost)?;
+            // Waking for each line printed would double the cost of a short turn.
+            let reads_along = self.prints_much || self.tally.is_long || self.group.forked;
+            let outputs = self.room.terminal().outputs();
+            let event = self.process.next(if reads_along { &outputs } else { &[] }, deadline).map_err(lost)?;
+            self.group.copy = self.process.copy();
             let limit = match event {
                 Event::Ended(state) => return Ok(state),
-                Event::Quiet if all_rest && !self.group.another_is_busy(self.held[0].pid) => return Ok(State::Waiting),
+                Event::Quiet if !reads_along => {
+                    self.tally.is_long = true;
+                    continue;
+                }
+                Event::Quiet if all_rest && !self.group.another_is_busy(self.held[0].1.pid) => {
+                    return Ok(State::Waiting);
+                }
                 Event::Active | Event::Quiet => None,
                 Event::Call(call) => self.serve(call).map_err(lost)?,
                 Event::Output => {
@@ -172,6 +199,7 @@ impl<'a> PtyConsole<'a> {
     fn serve(&mut self, call: Call) -> io::Result<Option<Limit>> {
         let ruling = match sandbox::trapped(call.number, Role::Program) {
             None => Ok(Answer::Proceed),
+            Some(Trapped::Ask) if self.is_only_loaded(&call)? && self.process.make_original(call)? => return Ok(None),
             Some(Trapped::Ask) => Ok(self.chance.answer(&call)),
             Some(kind @ (Trapped::Fork | Trapped::Clone | Trapped::Signal)) => self.group.rule(kind, &call),
             Some(kind @ (Trapped::Sleep | Trapped::ClockSleep)) => self.sleep_call(kind, &call),
@@ -193,18 +221,25 @@ impl<'a> PtyConsole<'a> {
                 Subject::Noise | Subject::Other => Ok(Answer::Proceed),
             },
         };
-        ruling.map_or_else(|limit| Ok(Some(limit)), |answer| self.child.answer(&call, answer).map(|_| None))
+        ruling.map_or_else(|limit| Ok(Some(limit)), |answer| self.process.child.answer(&call, answer).map(|_| None))
+    }
+
+    /// Whether this call is the pinning library's greeting, and the program has done nothing before it.
+    fn is_only_loaded(&mut self, call: &Call) -> io::Result<bool> {
+        let is_first = call.arguments[0] == requests::HELLO && self.chance.used == Randomness::default();
+        let is_alone = self.group.copy.is_none() && !self.group.forked && !self.group.threaded;
+        Ok(is_first && is_alone && self.transcript.turns.len() == 1 && !self.collect()? && self.printed() == 0)
     }
 
     fn give_input(&mut self, kind: Trapped, call: Call) -> io::Result<Option<Limit>> {
         let terminal = self.room.terminal();
         self.in_terminal = self.in_terminal && terminal.has_unread_input()?;
         if self.in_terminal {
-            return self.child.answer(&call, Answer::Proceed).map(|_| None);
+            return self.process.child.answer(&call, Answer::Proceed).map(|_| None);
         }
         if self.unread.is_empty() {
             if !self.input_ended {
-                self.held.push(call);
+                self.held.push((kind, call));
                 return Ok(None);
             }
             self.tally.reads_at_end += 1;
@@ -215,14 +250,14 @@ impl<'a> PtyConsole<'a> {
         let [_, buffer, room, ..] = call.arguments;
         let piece = &self.unread[..self.unread.len().min(room as usize)];
         if kind == Trapped::Read && memory::write(call.pid, buffer, piece) {
-            if self.child.answer(&call, Answer::Return(piece.len() as i64))? {
+            if self.process.child.answer(&call, Answer::Return(piece.len() as i64))? {
                 self.unread.drain(..piece.len());
             }
         } else {
             let length = self.unread.len().min(LONGEST_PIECE);
             terminal.type_piece(self.unread.drain(..length).as_slice())?;
             self.in_terminal = true;
-            self.child.answer(&call, Answer::Proceed)?;
+            self.process.child.answer(&call, Answer::Proceed)?;
         }
         Ok(None)
     }
@@ -288,10 +323,10 @@ impl Console for PtyConsole<'_> {
 
 impl Drop for PtyConsole<'_> {
     fn drop(&mut self) {
-        self.child.kill();
-        // Other processes die a moment later, and a flood leaves output behind.
-        if !self.group.forked && !matches!(self.transcript.state, State::Stopped(_)) {
-            self.room.keep();
+        let is_tidy = self.is_tidy(self.transcript.state);
+        self.process.end(is_tidy);
+        if is_tidy {
+            self.room.keep(Some(std::mem::take(&mut self.process)).filter(Process::is_resting));
         }
     }
 }

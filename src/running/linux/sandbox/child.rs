@@ -45,8 +45,19 @@ pub enum Event {
     Quiet,
 }
 
+/// What a status from `waitpid` means.
+pub fn ending(status: i32) -> State {
+    if libc::WIFEXITED(status) {
+        State::Exited(libc::WEXITSTATUS(status))
+    } else {
+        State::Crashed(libc::WTERMSIG(status))
+    }
+}
+
+#[derive(Default)]
 enum Traps {
     /// The listener has yet to arrive.
+    #[default]
     None,
     Notify {
         listener: Listener,
@@ -55,6 +66,8 @@ enum Traps {
     Trace(Tracer),
 }
 
+/// The default is no process at all.
+#[derive(Default)]
 pub struct Child {
     pid: i32,
     traps: Traps,
@@ -79,6 +92,10 @@ impl Child {
     /// The first process's id, which is also the group's.
     pub fn pid(&self) -> i32 {
         self.pid
+    }
+
+    pub fn notifies(&self) -> bool {
+        matches!(self.traps, Traps::Notify { .. })
     }
 
     /// Waits for something to happen, at most until `deadline`.

@@ -14,7 +14,7 @@ pub mod requests;
 mod spawn;
 mod trace;
 
-pub use child::{Answer, Call, Child, Event};
+pub use child::{Answer, Call, Child, Event, ending};
 pub use files::{FileRules, landlock_version};
 pub use filter::{Role, Trapped, trapped};
 pub use spawn::{Launch, SpawnError, Step, spawn};

@@ -13,6 +13,7 @@
 #include <time.h>
 
 long syscall(long number, ...);
+int fork(void);
 int mkstemp(char *name);
 
 #define SECOND 1000000000L
@@ -23,9 +24,21 @@ static long ask(long request, long argument) { return syscall(ASK, request, argu
 
 static long first_pid, pinned_pid;
 
+/* Returns in a new copy for each game, or in the original if it cannot fork. */
+static void make_copies(void) {
+    /* A game may signal its whole group. */
+    unsigned long long all = -1, before;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    for (int copy, status; (copy = fork()) > 0; ask(ENDED, status)) syscall(SYS_wait4, copy, &status, 0, NULL);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+}
+
 __attribute__((constructor)) static void hello(void) {
+    if (ask(HELLO, 0) == 1) {
+        make_copies();
+        ask(HELLO, 0);
+    }
     first_pid = syscall(SYS_getpid);
-    ask(HELLO, 0);
 }
 
 static int batch[BATCH];

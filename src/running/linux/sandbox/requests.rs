@@ -2,7 +2,7 @@
 
 /// A system call number that no kernel uses. The request is its first argument.
 pub const ASK: u64 = 0x4b50;
-/// The library has been loaded.
+/// The library has been loaded. An answer of 1 makes the process an original, which forks for each game.
 pub const HELLO: u64 = 0;
 /// One value of `rand()`.
 pub const RAND: u64 = 1;
@@ -18,5 +18,7 @@ pub const ENTROPY: u64 = 5;
 pub const PID: u64 = 6;
 /// Counts a draw from Python's `random`.
 pub const PYTHON_DRAW: u64 = 7;
+/// An original's copy has ended with this status. The answer starts the next.
+pub const ENDED: u64 = 8;
 /// This many draws are asked for one by one, and so counted exactly; the rest come in batches.
 pub const BATCH: u64 = 256;

@@ -9,7 +9,6 @@ use std::mem::MaybeUninit;
 use libc::{c_int, c_uint};
 
 use super::{Answer, Call, Event};
-use crate::data::transcript::State;
 
 const OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACESYSGOOD
@@ -47,10 +46,8 @@ impl Tracer {
         } else if pid != self.leader {
             self.known.remove(&pid);
             Event::Active
-        } else if libc::WIFEXITED(status) {
-            Event::Ended(State::Exited(libc::WEXITSTATUS(status)))
         } else {
-            Event::Ended(State::Crashed(libc::WTERMSIG(status)))
+            Event::Ended(super::ending(status))
         }))
     }
 

@@ -35,7 +35,7 @@ pub struct Endings<'a> {
     pub loss: Loss,
     /// The program failed at the end of the lost round.
     pub loss_fails: bool,
-    /// The number of the first right guess that did not end its round.
+    /// The number of the first right guess that did not end its round, or that ended the program.
     pub unwon: Option<usize>,
     /// The lines that only a win brings.
     praise: HashSet<Outline>,
@@ -206,6 +206,7 @@ impl<'a> Endings<'a> {
                 screen.outlines().last().into_iter().chain([&screen.prompt()]).any(|line| self.familiar.knows(*line));
             let may_go_on = seat.waits() && prompts && !self.shows_new_secret(&screen, &seat);
             if seat.has_failed() {
+                self.unwon = Some(number);
                 return Ok(Some(Outcome::cut_short(FLAWED_ENDING, &played)));
             }
             if may_go_on && number < limit && self.miss(&mut seat, &secret, limit - number)?.guesses != Some(0) {
