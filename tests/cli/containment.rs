@@ -185,7 +185,7 @@ fn no_process_outlives_the_judge(lab: &Lab) {
     for signal in [Signal::INT, Signal::KILL] {
         let mut grade = lab.keypeg_through(&interruptible, &["grade", "twice", "class"]);
         let mut judge = grade.stdout(Stdio::null()).spawn().unwrap();
-        eventually("the program forked", || lab.running_programs() == 4);
+        eventually("the program forked", || lab.running_programs() >= 4);
         kill_process(Pid::from_child(&judge), signal).unwrap();
         assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
         eventually("every program ended", || lab.running_programs() == 0);

@@ -151,12 +151,13 @@ fn a_program_that_always_hangs_is_not_played_to_the_end() {
     lab.hand_in("hangs", &[], "puts(\"started\"); pause();");
     lab.hand_in("floods", &[], "for (;;) puts(\"started\");");
     let results = lab.grade();
-    for id in ["hangs", "floods"] {
+    // A short flood is quick, so more of those are played.
+    for (id, most) in [("hangs", 20), ("floods", 40)] {
         assert_graded(&results, id, "fail", "hung in earlier games");
         let evidence = item(submission(&results, id), "doubles")["evidence"].as_array().unwrap();
         let started = evidence.iter().filter(|game| game.to_string().contains("started")).count();
         assert!(
-            (1..20).contains(&started) && evidence.len() == 40,
+            (1..most).contains(&started) && evidence.len() == 40,
             "{started} of {} games were started",
             evidence.len()
         );

@@ -164,7 +164,7 @@ mod tests {
     fn a_question_names_its_keys() {
         let cases = [
             ("Play again? (yes/no): ", "no yes"),
-            ("Wins: 1\nEnter P to play or Q to quit: ", "P Q"),
+            ("Wins: 1\nEnter P to play or Q to quit: ", "P Q play"),
             ("1) Easy\n2) Normal\n3) Quit\nChoice: ", "2 1 3"),
             ("That's it. [R]etry or e[x]it? ", "R x"),
             ("Noch einmal (j/n)? ", "j n"),

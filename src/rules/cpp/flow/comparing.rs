@@ -34,6 +34,12 @@ impl<'a> Flow<'a> {
         if self.meet(left, right) {
             return if is_equality { self.alignment(node, first.bare(), second.bare()) } else { CROSSED };
         }
+        // `copies(secret, digit) > 0` is a search.
+        let searches =
+            |side: Node, labels: Labels| side.bare().kind() == "call_expression" && labels & OUT_OF_PLACE != 0;
+        if searches(first, left) || searches(second, right) {
+            return CROSSED;
+        }
         for (subject, labels, limit, fixed) in [(first, left, second, right), (second, right, first, left)] {
             if fixed & CODES == 0 {
                 self.test_against(node, subject.bare(), labels, limit.bare());

@@ -121,8 +121,10 @@ impl Familiar {
         self
     }
 
-    pub fn is_taken(&self, guess: &Code) -> bool {
-        self.taken.is_empty() || guess.iter().copied().enumerate().all(|digit| self.taken.contains(&digit))
+    /// The guesses that are sure to be scored come first. Samples against one fixed secret may leave few.
+    pub fn surest_first(&self, mut guesses: Vec<Code>) -> Vec<Code> {
+        guesses.sort_by_cached_key(|guess| guess.iter().copied().enumerate().any(|digit| !self.taken.contains(&digit)));
+        guesses
     }
 
     pub fn knows(&self, line: Outline) -> bool {

@@ -155,7 +155,7 @@ impl<'a> Endings<'a> {
         };
         let mut last = Loss { guesses: None, screen: Screen::default(), turns: (0, seat.sitting.turn()) };
         let mut taken = 0;
-        for guess in misses.iter().filter(|guess| self.familiar.is_taken(guess)).take(most) {
+        for guess in self.familiar.surest_first(misses).iter().take(most) {
             let before = seat.sitting.turn();
             let screen = seat.enter(&guess.to_string())?;
             let is_score = self.familiar.is_score(&screen);

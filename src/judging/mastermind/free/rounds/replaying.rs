@@ -87,7 +87,7 @@ impl<'a> Asker<'a> {
     /// Whether the program now scores a guess. Where a count of zero is left out, one guess may not show it.
     fn is_playing(&self, seat: &mut Seat<'_>) -> Step<bool> {
         let familiar = self.endings.familiar;
-        let guesses = guesses::blind(&self.endings.table.playable).into_iter().filter(|guess| familiar.is_taken(guess));
+        let guesses = familiar.surest_first(guesses::blind(&self.endings.table.playable)).into_iter();
         let guess =
             guesses.map(|guess| guess.to_string()).find(|guess| !seat.guessed.contains(guess)).unwrap_or_default();
         let screen = seat.enter(&guess)?;
