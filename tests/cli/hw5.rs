@@ -62,7 +62,7 @@ fn each_fault_in_the_secret_costs_that_item_alone() {
 #[test]
 fn a_constant_seed_costs_the_secret_alone_whatever_it_draws() {
     let (desk, solution) = (Desk::new(), fixture_text("hw5/solution.cpp"));
-    for first in ["5111", "3333", "1221"] {
+    for first in ["5111", "2225", "1221"] {
         let draw = format!("static int round;\nplayRound(round++ ? makeSecret() : \"{first}\");");
         let unseeded = edited(&solution, "srand(time(nullptr));", "srand(9);");
         desk.write(&format!("class/{first}.cpp"), edited(&unseeded, "playRound(makeSecret());", &draw));

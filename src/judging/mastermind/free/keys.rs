@@ -26,7 +26,9 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
     let is_one_of = |symbol: &str, symbols: &str| !symbol.is_empty() && symbols.contains(symbol);
     let enclosed = is_one_of(before, OPENING_MARKS) && is_one_of(after, CLOSING_MARKS);
     let first = line[..at].iter().all(|token| token.kind == Kind::Symbol);
-    let listed = [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
+    // The rest of a word such as `e[x]it` is no key.
+    let is_rest = before == "]" || after == "[";
+    let listed = !is_rest && [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
     let has_purpose = ["to", "for"].contains(&after);
     let instructed = ["type", "enter", "press"].contains(&before.to_lowercase().as_str())
         && (has_purpose || at + 2 >= line.len())
