@@ -103,10 +103,10 @@ fn of_the_peers(desk: &Path) {
 fn at_scale(desk: &Path) {
     let [small, large]: [Grading; 2] = [CLASS, LARGE_CLASS].map(|size| {
         let folder: PathBuf = desk.join(format!("class-of-{size}"));
-        class::make("hw5", size, &folder);
-        grade("hw5", &folder)
+        class::make("prog2", size, &folder);
+        grade("prog2", &folder)
     });
-    row(&format!("hw5, {LARGE_CLASS} submissions over {CLASS}"), large.seconds, small.seconds);
+    row(&format!("prog2, {LARGE_CLASS} submissions over {CLASS}"), large.seconds, small.seconds);
     let (ours, theirs): (f64, f64) = (large.megabytes, small.megabytes);
     println!("| The judge's peak memory in those | {ours:.0} MB | {theirs:.0} MB | {:.2}× |", ours / theirs);
 }
