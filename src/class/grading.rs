@@ -17,6 +17,7 @@ use crate::data::text::plural;
 use crate::judging::Judge;
 use crate::rules::assignment::Assignment;
 use crate::rules::work::Work;
+use crate::running::take_a_core;
 
 /// Checks on a source recurse as deep as the source nests.
 const STACK_BYTES: usize = 16 << 20;
@@ -156,9 +157,12 @@ impl Run<'_> {
             return Ok(Vec::new());
         }
         self.judge.expect(tasks.iter().map(|task| &task.work));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.get().min(tasks.len())).stack_size(STACK_BYTES);
-        let pool = pool.build().map_err(|cause| Error::cannot("start threads", cause))?;
+        let jobs = self.jobs.get().min(tasks.len());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
+        let pool = pool
+            .start_handler(move |job| take_a_core(job, jobs))
+            .build()
+            .map_err(|cause| Error::cannot("start threads", cause))?;
         let grade = |Task { record, program, work }| {
             let record = record.holding(guarded(self.judge, || self.judge.grade(&work, &program)));
             self.save(&record)?;

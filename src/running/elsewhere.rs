@@ -12,6 +12,8 @@ pub struct Machine(Infallible);
 
 pub struct Program<'a>(Infallible, PhantomData<&'a Machine>);
 
+pub fn take_a_core(_: usize, _: usize) {}
+
 impl Machine {
     pub fn new(_: Containment) -> Result<Self> {
         Err(Error::cannot(

@@ -10,7 +10,7 @@ mod linux;
 mod reference;
 
 pub use console::{Console, Setup};
-pub use linux::{Machine, Program};
+pub use linux::{Machine, Program, take_a_core};
 pub use reference::ReferenceConsole;
 
 /// How a stranger's code is held.

@@ -101,6 +101,7 @@ fn one_job_and_eight_beside_busy_loops_give_the_same_bytes() {
         ("seeds", "srand(time(0) ^ getpid() ^ clock()); printf(\"%d\", rand());"),
         ("unset", "int total; printf(\"%d %d %p\", total, *(int *)malloc(99), &total);"),
         ("says_where", "puts(getcwd(0, 0)); system(\"echo $HOME\");"),
+        ("counts_cores", "system(\"nproc\");"),
         ("crashes", "puts(\"before\"); abort();"),
         ("loops", "puts(\"before\"); for (;;) {}"),
         ("pauses", "pause();"),
@@ -125,7 +126,8 @@ fn one_job_and_eight_beside_busy_loops_give_the_same_bytes() {
                 }
             });
         }
-        let runs = [grade("8", "notify"), grade("8", "trace")];
+        let one_for_each_core = std::thread::available_parallelism().unwrap().to_string();
+        let runs = [grade("8", "notify"), grade("8", "trace"), grade(&one_for_each_core, "notify")];
         done.store(true, Ordering::Relaxed);
         runs
     });

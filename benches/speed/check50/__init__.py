@@ -15,8 +15,12 @@ def compiles() -> None:
 def add_check(typed: Path) -> None:
     def plays() -> None:
         game = check50.run("./game")
+        prompt: bool = True
         for line in typed.read_text().splitlines():
-            game.stdin(line)
+            game.stdin(line, prompt=prompt)
+            # `cin >>` skips a blank line without asking again.
+            prompt = bool(line.strip())
+        game.stdin(check50.EOF, prompt=False)
         game.stdout(typed.with_suffix(".out").read_text().split()[-1], regex=False).kill()
 
     plays.__name__ = plays.__doc__ = typed.stem

@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 pub use self::program::Program;
+pub use self::sandbox::take_a_core;
 use self::sandbox::{Child, FileRules, Launch, Method, SpawnError, Step};
 use self::workspace::Workspace;
 use super::Containment;

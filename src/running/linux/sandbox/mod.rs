@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod child;
+mod cores;
 mod files;
 mod filter;
 pub mod memory;
@@ -15,6 +16,7 @@ mod spawn;
 mod trace;
 
 pub use child::{Answer, Call, Child, Event, ending};
+pub use cores::take_a_core;
 pub use files::{FileRules, landlock_version};
 pub use filter::{Role, Trapped, trapped};
 pub use spawn::{Launch, SpawnError, Step, spawn};

@@ -16,9 +16,9 @@ use libc::{sock_filter, syscall};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage};
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use rustix::thread::{CapabilitySet, CapabilitySets, CpuSet, sched_setaffinity, set_capabilities};
 
-use super::{Child, FileRules, Method, Role, filter};
+use super::{Child, FileRules, Method, Role, cores, filter};
 use crate::rules::limits::Limits;
 
 const STACK_BYTES: usize = 128 << 10;
@@ -72,6 +72,7 @@ struct Plan<'a> {
     environment: Vec<*const c_char>,
     lifeline: [BorrowedFd<'a>; 2],
     courier: BorrowedFd<'a>,
+    cores: Option<CpuSet>,
     failure: Option<SpawnError>,
 }
 
@@ -95,6 +96,7 @@ pub fn spawn(launch: &Launch<'_>, method: Method) -> Result<Child, SpawnError> {
         environment: pointers(&environment),
         lifeline: [lifeline.0.as_fd(), lifeline.1.as_fd()],
         courier: theirs.as_fd(),
+        cores: cores::given_up(),
         failure: None,
     };
 
@@ -145,6 +147,9 @@ fn contain(plan: &Plan<'_>) -> Result<(), SpawnError> {
     arm_lifeline(plan.lifeline, group);
     connect_streams(launch)?;
     reset_signals();
+    if let Some(cores) = &plan.cores {
+        sched_setaffinity(None, cores).map_err(|cause| (Step::Prepare, cause))?;
+    }
     rustix::process::chdir(plan.folder.as_c_str()).map_err(|cause| (Step::Prepare, cause))?;
     if launch.role == Role::Program {
         // Containers may refuse this; then only a program that prints an address varies.
