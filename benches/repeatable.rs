@@ -31,7 +31,11 @@ fn main() {
     let program = support::solution("hw5", folder.path());
     static BUSY: AtomicBool = AtomicBool::new(true);
     for _ in 0..2 {
-        std::thread::spawn(|| while BUSY.load(Ordering::Relaxed) {});
+        std::thread::spawn(|| {
+            while BUSY.load(Ordering::Relaxed) {
+                std::hint::spin_loop();
+            }
+        });
     }
     for method in ["notify", "trace"] {
         let count: usize = transcripts(&program, method);
