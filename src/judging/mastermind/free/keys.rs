@@ -18,6 +18,15 @@ const MOST_MENTIONS: usize = 24;
 const OPENING_MARKS: &str = "([<{'\"`‘“«";
 const CLOSING_MARKS: &str = ")]>}'\"`’”»";
 
+/// Whether the token at `at` is the rest of a word such as `e[x]it`.
+fn touches_a_marked_letter(screen: &Screen, line: &[Token], at: usize) -> bool {
+    let is_marked = |text: &str| matches!(text.chars().collect::<Vec<_>>()[..], ['[', _, ']']);
+    let word = screen.spelling(&line[at]);
+    let (from, to) =
+        (screen.passage(&line[at..line.len().min(at + 4)]), screen.passage(&line[at.saturating_sub(3)..=at]));
+    from.strip_prefix(word).is_some_and(is_marked) || to.strip_suffix(word).is_some_and(is_marked)
+}
+
 /// Whether the token at `at` is set off as something to type.
 fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool {
     let spelling = |at: Option<usize>| at.and_then(|at| line.get(at)).map_or("", |token| screen.spelling(token));
@@ -26,9 +35,7 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
     let is_one_of = |symbol: &str, symbols: &str| !symbol.is_empty() && symbols.contains(symbol);
     let enclosed = is_one_of(before, OPENING_MARKS) && is_one_of(after, CLOSING_MARKS);
     let first = line[..at].iter().all(|token| token.kind == Kind::Symbol);
-    // The rest of a word such as `e[x]it` is no key.
-    let is_rest = before == "]" || after == "[";
-    let listed = !is_rest && [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
+    let listed = [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
     let has_purpose = ["to", "for"].contains(&after);
     let instructed = ["type", "enter", "press"].contains(&before.to_lowercase().as_str())
         && (has_purpose || at + 2 >= line.len())
@@ -37,6 +44,7 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
         Kind::Symbol => is_one_of(word, "+-*#!=<>/") && in_question && (enclosed || has_purpose),
         _ if word.chars().count() > 10 || (line[at].kind == Kind::Number && !single) => false,
         _ if enclosed || instructed => true,
+        _ if touches_a_marked_letter(screen, line, at) => false,
         _ if single && before == "'" => false,
         _ if single && first => is_one_of(after, ").:-=]") || in_question || has_purpose,
         _ if single => {
