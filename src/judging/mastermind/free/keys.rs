@@ -37,7 +37,8 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
     let first = line[..at].iter().all(|token| token.kind == Kind::Symbol);
     let listed = [before, after].iter().any(|next| ["/", "|", "or", "=", "o", "ou", "oder"].contains(next));
     let has_purpose = ["to", "for"].contains(&after);
-    let instructed = ["type", "enter", "press"].contains(&before.to_lowercase().as_str())
+    let is_order = |word: &str| ["type", "enter", "press"].contains(&word.to_lowercase().as_str());
+    let instructed = is_order(before)
         && (has_purpose || at + 2 >= line.len())
         && !["enter", "return", "choice", "guess"].contains(&word.to_lowercase().as_str());
     match line[at].kind {
@@ -50,7 +51,7 @@ fn is_key(screen: &Screen, line: &[Token], at: usize, in_question: bool) -> bool
         _ if single => {
             (in_question && (listed || !["a", "I"].contains(&word))) || is_one_of(after, ")=") || has_purpose
         }
-        _ if !in_question => false,
+        _ if !in_question || is_order(word) => false,
         _ => {
             listed
                 || ["yes", "no"].contains(&word.to_lowercase().as_str())
